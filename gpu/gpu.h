@@ -1,0 +1,70 @@
+/* Memory of each kind, from whichever back end is open. Knows no MPI.
+ *
+ * Open once, before other threads use this interface. After that any thread may call anything,
+ * whether or not it has made a GPU call before, and no call changes the thread's current device.
+ */
+#ifndef GPU_GPU_H
+#define GPU_GPU_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum gpu_kind { GPU_HOST, GPU_REG_HOST, GPU_DEVICE, GPU_MANAGED, GPU_KIND_COUNT };
+
+enum gpu_status {
+    GPU_OK,
+    GPU_ABSENT,      /* no runtime, or a runtime with no device */
+    GPU_NO_MEMORY,   /* may succeed once something is freed */
+    GPU_UNSUPPORTED, /* this back end or device has no such memory */
+    GPU_BROKEN,      /* any other error */
+};
+
+struct gpu_device_info {
+    char name[128];
+    char id[64]; /* equal in two processes of one node exactly when the device is the same */
+    size_t free_bytes;
+    size_t total_bytes;
+};
+
+/* Why this thread's last call failed, with the vendor's own call, code and words. */
+const char *gpu_error(void);
+
+const char *gpu_kind_name(enum gpu_kind kind);
+/* Takes the names above, and "shared" for managed memory. */
+bool gpu_kind_parse(const char *name, enum gpu_kind *kind);
+bool gpu_kind_cpu_can_touch(enum gpu_kind kind);
+
+/* Every value of -gpu=, ended by a null pointer. */
+const char *const *gpu_choices(void);
+/* The back end that configure made the default, or null. */
+const char *gpu_configured_default(void);
+
+/* Opens one of gpu_choices(), and makes device `local_rank` modulo the device count current in this
+ * thread. Call it before MPI_Init: some MPIs look for a context only then. Until a call succeeds,
+ * and after gpu_close, the back end is "none", which gives host memory only. */
+enum gpu_status gpu_open(const char *choice, int local_rank);
+enum gpu_status gpu_close(void);
+
+/* What is open: never "auto" or "real". */
+const char *gpu_name(void);
+bool gpu_is_simulated(void);
+int gpu_device_count(void);
+
+/* The process's device, which gpu_open and gpu_select set. */
+int gpu_device(void);
+/* Also makes it current in this thread. Device numbers are taken modulo the device count. */
+enum gpu_status gpu_select(int device);
+enum gpu_status gpu_describe(int device, struct gpu_device_info *info);
+
+/* Any size works, 0 included. The result is aligned for every C type. */
+enum gpu_status gpu_alloc(enum gpu_kind kind, int device, size_t bytes, void **memory);
+enum gpu_status gpu_free(enum gpu_kind kind, void *memory);
+
+/* Between any two kinds, and complete on return. It runs on a stream of its own and waits for no
+ * other, so it does not hide a copy that the MPI left unfinished. */
+enum gpu_status gpu_copy(void *to, const void *from, size_t bytes);
+
+/* Whether an address, from whatever allocator, lies in device memory and so needs gpu_copy. */
+enum gpu_status gpu_is_device_memory(const void *address, bool *is_device);
+
+#endif

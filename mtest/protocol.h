@@ -1,0 +1,62 @@
+/* What a matrix program and the runner say to each other. Needs neither MPI nor GLib.
+ *
+ * Events travel on standard output, because ranks may be on other nodes. An event is one line:
+ *
+ *     @memtrix1 TAB name TAB field TAB ... TAB checksum
+ *
+ * The checksum is eight hex digits over everything from the mark through the last tab. Anything
+ * may precede the mark, such as a launcher's label. Fields hold no control characters.
+ *
+ *   name   fields                           sent
+ *   cell   id index bytes                   by -list; the index counts from 0 within the test
+ *   begin  id                               by rank 0, before any rank enters the cell
+ *   end    id status bytes seconds message  by rank 0, or by a rank that gave up on its peers
+ *                                           after an error and now aborts; pass, fail or skip
+ *   note   id rank text                     by any rank at once, in case the cell never ends
+ *   crash  id rank text                     by a dying rank; the id is empty outside a cell
+ *   stall  id rank                          by a rank that has spent -stall= in one cell
+ *   frame  id rank module offset symbol     after crash or stall, innermost first
+ *   info   key value                        by the probe: mpi, gpu, simulated, claim
+ *   rank   rank host device description     by rank 0 for each rank, before the first cell
+ *   fatal  message                          when there can be no verdict; the program exits 1
+ *   done                                    by rank 0, after MPI_Finalize
+ *
+ * The runner adds these options to those that users give a program:
+ *
+ *   -events             speak this protocol in place of the plain verdict
+ *   -np=N               with -list, the rank count; otherwise the world size to insist on
+ *   -memtypes=KIND,...  the kinds that make the matrix
+ *   -cells=TEST:0-9,12  run only these indices of that test; repeatable
+ *   -stall=SECONDS      send a backtrace after this long in one cell, and go on
+ *
+ * -list starts neither MPI nor a GPU, so it needs no launcher. Indices hold for equal -np, -level
+ * and memory, type, count and -only options. Cells run in the order of the listing.
+ */
+#ifndef MTEST_PROTOCOL_H
+#define MTEST_PROTOCOL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MTEST_EVENT_MARK "@memtrix1"
+
+/* Below PIPE_BUF, so that one write is never interleaved with another rank's. */
+#define MTEST_EVENT_MAX 2048
+
+/* A program is a matrix program if its file holds this text. The runner cannot ask by running it:
+ * any other program would ignore the question and start its work. */
+#define MTEST_MATRIX_MARK "memtrix matrix program, protocol 1"
+
+#define MTEST_DEFAULT_SEED 1
+
+/* 32-bit FNV-1a. */
+static inline uint32_t mtest_event_checksum(const char *text, size_t length)
+{
+    uint32_t sum = 2166136261U;
+
+    for (size_t i = 0; i < length; i++)
+        sum = (sum ^ (unsigned char)text[i]) * 16777619U;
+    return sum;
+}
+
+#endif
