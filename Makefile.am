@@ -1,0 +1,49 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Targets that use MPI add MPI_CPPFLAGS, MPI_LDFLAGS and MPI_LIBS to their own flags.
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_builddir) -I$(top_srcdir)
+AM_CFLAGS = -std=c11 -Wall -Wextra -pthread
+AM_LDFLAGS =
+
+# Each folder's Makefile.mk appends to these.
+bin_PROGRAMS =
+noinst_PROGRAMS =
+pkglibexec_PROGRAMS =
+check_PROGRAMS = $(UNIT_TESTS)
+lib_LTLIBRARIES =
+pkglib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+include_HEADERS =
+pkginclude_HEADERS =
+nobase_pkginclude_HEADERS =
+nobase_nodist_pkginclude_HEADERS = mtest/features.h
+noinst_HEADERS =
+BUILT_SOURCES =
+UNIT_TESTS =
+EXTRA_DIST = autogen.sh LICENSE $(call source_files,$(SHIPPED))
+CLEANFILES =
+DISTCLEANFILES =
+
+SHIPPED = quickstart README.md docs/* known/* build-aux/*.sh $(RUN_FILES)
+
+# The files that match the patterns $(1), named from the top of the source tree.
+source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
+
+include gpu/Makefile.mk
+include dtp/Makefile.mk
+include mtest/Makefile.mk
+include tests/Makefile.mk
+include runner/Makefile.mk
+include selftest/Makefile.mk
+
+# A list names programs in its own folder, so a separate build folder needs copies of the lists.
+RUN_FILES = runtests tests/testlist tests/*/testlist
+COPIED_FILES = $(if $(filter .,$(srcdir)),,$(call source_files,$(RUN_FILES)))
+DISTCLEANFILES += $(COPIED_FILES)
+
+all-local:
+	@for file in $(COPIED_FILES); do \
+	    cmp -s $(srcdir)/$$file $$file || \
+	    { $(MKDIR_P) $$(dirname $$file) && cp -f $(srcdir)/$$file $$file; } || exit; \
+	done

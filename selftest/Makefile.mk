@@ -1,0 +1,1 @@
+EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash)
