@@ -1,4 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
+AM_MAKEFLAGS = --no-print-directory
 
 # Targets that use MPI add MPI_CPPFLAGS, MPI_LDFLAGS and MPI_LIBS to their own flags.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_builddir) -I$(top_srcdir)
@@ -25,7 +26,7 @@ EXTRA_DIST = autogen.sh LICENSE $(call source_files,$(SHIPPED))
 CLEANFILES =
 DISTCLEANFILES =
 
-SHIPPED = quickstart README.md docs/* known/* build-aux/*.sh $(RUN_FILES)
+SHIPPED = quickstart README.md docs/* known/* build-aux/*.bash $(RUN_FILES)
 
 # The files that match the patterns $(1), named from the top of the source tree.
 source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))

@@ -13,7 +13,7 @@ dnl This may choose CC, so it comes first.
 MEMTRIX_MPI_WRAPPER
 AC_PROG_CC
 AM_PROG_AR
-LT_INIT([dlopen pic-only])
+LT_INIT([dlopen disable-static])
 PKG_PROG_PKG_CONFIG
 
 AC_SEARCH_LIBS([dlopen], [dl])

@@ -1,1 +1,20 @@
 EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash)
+
+RUN_CHECKS = UNIT_TESTS='$(strip $(UNIT_TESTS))' bash $(srcdir)/build-aux/check.bash
+
+.PHONY: check-programs check-unit check-bats check-smoke
+
+check-local:
+	@$(RUN_CHECKS) unit bats smoke
+
+check-programs: all
+	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) $(check_LTLIBRARIES)
+
+check-unit: $(BUILT_SOURCES) $(UNIT_TESTS) $(check_LTLIBRARIES)
+	@$(RUN_CHECKS) unit
+
+check-bats: check-programs
+	@$(RUN_CHECKS) bats
+
+check-smoke: all
+	@$(RUN_CHECKS) smoke
