@@ -67,4 +67,8 @@ enum gpu_status gpu_copy(void *to, const void *from, size_t bytes);
 /* Whether an address, from whatever allocator, lies in device memory and so needs gpu_copy. */
 enum gpu_status gpu_is_device_memory(const void *address, bool *is_device);
 
+/* For a crash handler, and so async-signal-safe. If the address lies in the sealed memory of a
+ * software device, writes a sentence that says where, cut to fit `size`, and returns true. */
+bool gpu_describe_fault(const void *address, char *text, size_t size);
+
 #endif
