@@ -1,3 +1,14 @@
 # The runner shares this part, which needs no MPI header.
 noinst_LTLIBRARIES += dtp/libspelling.la
 dtp_libspelling_la_SOURCES = dtp/spelling.c dtp/spelling.h
+
+noinst_LTLIBRARIES += dtp/libdtp.la
+dtp_libdtp_la_LIBADD = dtp/libspelling.la -lm
+
+# Types and data
+dtp_libdtp_la_SOURCES = dtp/types.h dtp/content.h
+
+# The matrix
+dtp_libdtp_la_SOURCES += dtp/matrix.h
+
+# Buffer images
