@@ -6,7 +6,7 @@ noinst_LTLIBRARIES += dtp/libdtp.la
 dtp_libdtp_la_LIBADD = dtp/libspelling.la -lm
 
 # Types and data
-dtp_libdtp_la_SOURCES = dtp/types.h dtp/content.h
+dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.h dtp/scalar.c dtp/scalar.h
 
 # The matrix
 dtp_libdtp_la_SOURCES += dtp/matrix.h

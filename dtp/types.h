@@ -84,6 +84,8 @@ struct dtp_type {
     size_t true_extent; /* without a pair's trailing padding, which a buffer need not have */
     size_t size;        /* as MPI_Type_size counts */
     size_t alignment;
+    size_t scalar_size; /* of the whole value, of a complex one's real part, or of a pair's value */
+    size_t second_offset; /* of the imaginary part, or of a pair's int; else 0 */
 };
 
 /* Each list ends with a null pointer. Op names are "sum", "maxloc", "user", in the enum's order. */

@@ -1,0 +1,163 @@
+#include "dtp/types.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "dtp/scalar.h"
+
+#define ROUND_UP(value, unit) (((value) + (unit)-1) / (unit) * (unit))
+#define IS_PAIR(kind) ((kind) == DTP_INTEGER_PAIR || (kind) == DTP_FLOATING_PAIR)
+
+/* Each of these holds for a plain type, and for a pair laid out as struct { ctype; int; }. */
+#define INT_SIZE(kind) (IS_PAIR(kind) * sizeof(int))
+#define INT_ALIGNMENT(kind) (IS_PAIR(kind) ? _Alignof(int) : 1)
+#define INT_OFFSET(ctype, kind) ROUND_UP(sizeof(ctype), INT_ALIGNMENT(kind))
+#define TRUE_EXTENT(ctype, kind) (INT_OFFSET(ctype, kind) + INT_SIZE(kind))
+#define ALIGNMENT(ctype, kind) ROUND_UP(_Alignof(ctype), INT_ALIGNMENT(kind))
+
+#define AS_INDEX(mpi, ctype, kind) INDEX_##mpi,
+#define AS_NAME(mpi, ctype, kind) #mpi,
+#define AS_POINTER(mpi, ctype, kind) &types[INDEX_##mpi],
+#define AS_TYPE(mpi, ctype, kind)                                                                  \
+    {                                                                                              \
+        .name = #mpi,                                                                              \
+        .class = (kind),                                                                           \
+        .index = INDEX_##mpi,                                                                      \
+        .extent = ROUND_UP(TRUE_EXTENT(ctype, kind), ALIGNMENT(ctype, kind)),                      \
+        .true_extent = TRUE_EXTENT(ctype, kind),                                                   \
+        .size = sizeof(ctype) + INT_SIZE(kind),                                                    \
+        .alignment = ALIGNMENT(ctype, kind),                                                       \
+        .scalar_size = sizeof(ctype) / ((kind) == DTP_COMPLEX ? 2 : 1),                            \
+        .second_offset =                                                                           \
+            (kind) == DTP_COMPLEX ? sizeof(ctype) / 2 : IS_PAIR(kind) * INT_OFFSET(ctype, kind),   \
+    },
+
+enum { DTP_PREDEFINED_TYPES(AS_INDEX) TYPE_COUNT };
+
+static const struct dtp_type types[] = { DTP_PREDEFINED_TYPES(AS_TYPE) };
+
+const struct dtp_type *const *dtp_types(void)
+{
+    static const struct dtp_type *const list[] = { DTP_PREDEFINED_TYPES(AS_POINTER) NULL };
+    return list;
+}
+
+const char *const *dtp_type_names(void)
+{
+    static const char *const names[] = { DTP_PREDEFINED_TYPES(AS_NAME) NULL };
+    return names;
+}
+
+const char *const *dtp_op_names(void)
+{
+    static const char *const names[DTP_OP_COUNT + 1] = {
+        [DTP_SUM] = "sum",   [DTP_PROD] = "prod", [DTP_MAX] = "max",       [DTP_MIN] = "min",
+        [DTP_LAND] = "land", [DTP_LOR] = "lor",   [DTP_LXOR] = "lxor",     [DTP_BAND] = "band",
+        [DTP_BOR] = "bor",   [DTP_BXOR] = "bxor", [DTP_MAXLOC] = "maxloc", [DTP_MINLOC] = "minloc",
+        [DTP_USER] = "user",
+    };
+    return names;
+}
+
+const struct dtp_type *dtp_type_find(const char *name)
+{
+    if (strcmp(name, "MPI_LONG_LONG_INT") == 0)
+        return &types[INDEX_MPI_LONG_LONG];
+    if (strcmp(name, "MPI_C_COMPLEX") == 0)
+        return &types[INDEX_MPI_C_FLOAT_COMPLEX];
+    for (size_t i = 0; i < TYPE_COUNT; i++)
+        if (strcmp(name, types[i].name) == 0)
+            return &types[i];
+    return NULL;
+}
+
+bool dtp_op_find(const char *name, enum dtp_op *op)
+{
+    for (int i = 0; i < DTP_OP_COUNT; i++) {
+        if (strcmp(name, dtp_op_names()[i]) == 0) {
+            *op = (enum dtp_op)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The table in the standard's "Predefined Reduction Operations". */
+bool dtp_op_allows(enum dtp_op op, const struct dtp_type *type)
+{
+    bool c_integer = type->class == DTP_SIGNED || type->class == DTP_UNSIGNED;
+    bool integer = c_integer || type->class == DTP_MULTI_LANGUAGE;
+
+    switch (op) {
+    case DTP_SUM:
+    case DTP_PROD:
+        return integer || type->class == DTP_FLOATING || type->class == DTP_COMPLEX;
+    case DTP_MAX:
+    case DTP_MIN:
+        return integer || type->class == DTP_FLOATING;
+    case DTP_LAND:
+    case DTP_LOR:
+    case DTP_LXOR:
+        return c_integer || type->class == DTP_LOGICAL;
+    case DTP_BAND:
+    case DTP_BOR:
+    case DTP_BXOR:
+        return integer || type->class == DTP_BYTE;
+    case DTP_MAXLOC:
+    case DTP_MINLOC:
+        return IS_PAIR(type->class);
+    default:
+        return op == DTP_USER;
+    }
+}
+
+/* Prints enough digits to tell any two values apart. */
+static void format_floating(const void *value, size_t width, char *text, size_t size)
+{
+    int digits = width == sizeof(float)    ? FLT_DECIMAL_DIG
+                 : width == sizeof(double) ? DBL_DECIMAL_DIG
+                                           : DECIMAL_DIG;
+    snprintf(text, size, "%.*Lg", digits, dtp_load_floating(value, width));
+}
+
+static void format_scalar(const struct dtp_type *type, const void *value, char *text, size_t size)
+{
+    size_t width = type->scalar_size;
+
+    switch (type->class) {
+    case DTP_FLOATING:
+    case DTP_COMPLEX:
+    case DTP_FLOATING_PAIR:
+        format_floating(value, width, text, size);
+        break;
+    case DTP_BYTE:
+    case DTP_TEXT:
+        snprintf(text, size, "0x%02" PRIx64, dtp_load_unsigned(value, width));
+        break;
+    case DTP_UNSIGNED:
+    case DTP_LOGICAL:
+        snprintf(text, size, "%" PRIu64, dtp_load_unsigned(value, width));
+        break;
+    default:
+        snprintf(text, size, "%" PRId64, dtp_load_signed(value, width));
+    }
+}
+
+void dtp_format(const struct dtp_type *type, const void *element, char *text, size_t size)
+{
+    const char *rest = (const char *)element + type->second_offset;
+    char first[64];
+    char second[64];
+
+    format_scalar(type, element, first, sizeof first);
+    if (type->class == DTP_COMPLEX) {
+        format_scalar(type, rest, second, sizeof second);
+        snprintf(text, size, "%s%s%si", first, second[0] == '-' ? "" : "+", second);
+    } else if (IS_PAIR(type->class)) {
+        snprintf(text, size, "(%s, %" PRId64 ")", first, dtp_load_signed(rest, sizeof(int)));
+    } else {
+        snprintf(text, size, "%s", first);
+    }
+}
