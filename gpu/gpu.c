@@ -1,0 +1,193 @@
+/* Chooses a back end, and does what is the same for all of them. */
+#include "gpu/backend.h"
+#include "gpu/sim/sim.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the order in which "real" and "auto" try them. */
+static const struct gpu_backend *const backends[] = {
+    &gpu_cuda_backend, &gpu_hip_backend, &gpu_ze_backend, &gpu_sim_backend, &gpu_none_backend, NULL,
+};
+
+static const struct gpu_backend *backend = &gpu_none_backend;
+static int device_count;
+static atomic_int process_device;
+
+static int wrap(int device)
+{
+    return device_count > 0 ? (device % device_count + device_count) % device_count : 0;
+}
+
+static enum gpu_status select_device(int device)
+{
+    device = wrap(device);
+    const enum gpu_status status = backend->make_current ? backend->make_current(device) : GPU_OK;
+    if (status == GPU_OK)
+        process_device = device;
+    return status;
+}
+
+static enum gpu_status close_backend(void)
+{
+    const enum gpu_status status = backend->close();
+    backend = &gpu_none_backend;
+    device_count = 0;
+    process_device = 0;
+    return status;
+}
+
+static enum gpu_status open_backend(const struct gpu_backend *candidate, int local_rank)
+{
+    if (!candidate->open)
+        return gpu_fail(GPU_ABSENT, "%s: this back end was not built (configure with --with-%s)",
+                        candidate->name, candidate->name);
+    int count = 0;
+    const enum gpu_status status = candidate->open(&count);
+    if (status != GPU_OK)
+        return status == GPU_ABSENT ? GPU_ABSENT : GPU_BROKEN;
+    backend = candidate;
+    device_count = count;
+    if (count > GPU_MAX_DEVICES)
+        gpu_fail(GPU_BROKEN, "%s: %d devices are visible, and the limit is %d", backend->name,
+                 count, GPU_MAX_DEVICES);
+    else if (select_device(local_rank) == GPU_OK)
+        return GPU_OK;
+    return gpu_first_failure(GPU_BROKEN, close_backend());
+}
+
+/* A broken driver ends the search, or the run would quietly test some other device. */
+static enum gpu_status open_real(int local_rank)
+{
+    enum gpu_status status = GPU_ABSENT;
+    for (size_t i = 0; status == GPU_ABSENT && backends[i] != &gpu_sim_backend; i++)
+        status = open_backend(backends[i], local_rank);
+    return status;
+}
+
+enum gpu_status gpu_open(const char *choice, int local_rank)
+{
+    gpu_begin_call();
+    if (backend != &gpu_none_backend)
+        return gpu_fail(GPU_BROKEN, "the %s back end is already open", backend->name);
+    if (strcmp(choice, "real") == 0)
+        return open_real(local_rank);
+    if (strcmp(choice, "auto") == 0) {
+        const enum gpu_status status = open_real(local_rank);
+        if (status != GPU_ABSENT)
+            return status;
+        gpu_begin_call();
+        return open_backend(&gpu_sim_backend, local_rank);
+    }
+    for (size_t i = 0; backends[i]; i++) {
+        if (strcmp(choice, backends[i]->name) == 0)
+            return open_backend(backends[i], local_rank);
+    }
+    return gpu_fail(GPU_BROKEN, "there is no back end named \"%s\"", choice);
+}
+
+enum gpu_status gpu_close(void)
+{
+    gpu_begin_call();
+    return close_backend();
+}
+
+const char *gpu_name(void)
+{
+    return backend->name;
+}
+
+bool gpu_is_simulated(void)
+{
+    return backend->simulated;
+}
+
+int gpu_device_count(void)
+{
+    return device_count;
+}
+
+int gpu_device(void)
+{
+    return process_device;
+}
+
+enum gpu_status gpu_select(int device)
+{
+    gpu_begin_call();
+    return select_device(device);
+}
+
+enum gpu_status gpu_describe(int device, struct gpu_device_info *info)
+{
+    gpu_begin_call();
+    *info = (struct gpu_device_info){ 0 };
+    return backend->describe(wrap(device), info);
+}
+
+enum gpu_status gpu_alloc(enum gpu_kind kind, int device, size_t bytes, void **memory)
+{
+    gpu_begin_call();
+    *memory = NULL;
+    if ((unsigned)kind >= GPU_KIND_COUNT)
+        return gpu_fail(GPU_UNSUPPORTED, "there is no memory kind %d", (int)kind);
+    if (bytes == 0)
+        bytes = 1; /* the vendors refuse 0, or return no address */
+    if (kind != GPU_HOST)
+        return backend->alloc(kind, wrap(device), bytes, memory);
+    *memory = bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
+    return *memory ? GPU_OK : gpu_fail(GPU_NO_MEMORY, "malloc: no memory for %zu bytes", bytes);
+}
+
+/* Changes `device` to the address's owner, if it has one. */
+static enum gpu_status prefer_owner(const void *address, int *device)
+{
+    int owner = GPU_NO_DEVICE;
+    const enum gpu_status status = backend->find_owner(process_device, address, &owner);
+    if (status == GPU_OK && owner >= 0 && owner < device_count)
+        *device = owner;
+    return status;
+}
+
+enum gpu_status gpu_free(enum gpu_kind kind, void *memory)
+{
+    gpu_begin_call();
+    if (kind == GPU_HOST || !memory) {
+        free(memory);
+        return GPU_OK;
+    }
+    if ((unsigned)kind >= GPU_KIND_COUNT)
+        return gpu_fail(GPU_UNSUPPORTED, "there is no memory kind %d", (int)kind);
+    int device = process_device;
+    const enum gpu_status status = prefer_owner(memory, &device);
+    return status == GPU_OK ? backend->free(kind, device, memory) : status;
+}
+
+enum gpu_status gpu_copy(void *to, const void *from, size_t bytes)
+{
+    gpu_begin_call();
+    if (bytes == 0)
+        return GPU_OK;
+    int device = process_device;
+    enum gpu_status status = prefer_owner(from, &device);
+    if (status == GPU_OK)
+        status = prefer_owner(to, &device);
+    return status == GPU_OK ? backend->copy(device, to, from, bytes) : status;
+}
+
+enum gpu_status gpu_is_device_memory(const void *address, bool *is_device)
+{
+    gpu_begin_call();
+    int owner = GPU_NO_DEVICE;
+    const enum gpu_status status =
+        address ? backend->find_owner(process_device, address, &owner) : GPU_OK;
+    *is_device = owner != GPU_NO_DEVICE;
+    return status;
+}
+
+bool gpu_describe_fault(const void *address, char *text, size_t size)
+{
+    return sim_describe_fault(address, text, size);
+}

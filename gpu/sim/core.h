@@ -1,0 +1,70 @@
+/* What the core's files share. Unless it says otherwise, a function here needs sim_lock held.
+ *
+ * A device allocation has an address and, apart from it, storage in one memfd. The two are handed
+ * out separately, so a freed address can return while a peer still maps the old bytes.
+ */
+#ifndef GPU_SIM_CORE_H
+#define GPU_SIM_CORE_H
+
+#include "gpu/sim/ranges.h"
+#include "gpu/sim/settings.h"
+#include "gpu/sim/sim.h"
+
+#include <sys/queue.h>
+
+struct sim_block {
+    struct sim_allocation allocation;
+    unsigned char *bytes; /* where the core reaches the contents */
+    size_t offset;        /* of device memory, in the memfd */
+    bool exported;
+    SLIST_ENTRY(sim_block) next_orphan;
+};
+
+struct sim_state {
+    struct sim_settings settings; /* no devices while stopped */
+    enum sim_access access;
+    int descriptor;
+    size_t span;              /* of the memfd and of each mapping */
+    unsigned char *addresses; /* what callers see */
+    unsigned char *storage;   /* the memfd, always readable and writable */
+    struct sim_ranges address_ranges;
+    struct sim_ranges storage_ranges;
+    size_t used[SIM_MAX_DEVICES];
+    SLIST_HEAD(, sim_block) orphans; /* freed here, still open in a peer */
+};
+
+extern struct sim_state sim_state;
+
+/* state.c */
+void sim_lock(void);
+void sim_unlock(void);
+size_t sim_whole_pages(size_t size);
+bool sim_overlap(const void *a, size_t a_size, const void *b, size_t b_size);
+/* Gives a block an address that, unless sealed, shows `descriptor` at the block's offset. */
+enum sim_result sim_address_take(struct sim_block *block, int descriptor);
+enum sim_result sim_address_return(const struct sim_block *block);
+
+/* table.c */
+/* Also gives the block its serial number. */
+bool sim_table_insert(struct sim_block *block);
+void sim_table_remove(const struct sim_block *block);
+struct sim_block *sim_table_find(const void *address);
+struct sim_block *sim_table_last(void);
+/* Tells sim_describe_fault which addresses are sealed. */
+void sim_table_seal(const void *start, size_t size);
+
+/* memory.c */
+/* Enters a block that has its memory into the table, or else frees it. */
+enum sim_result sim_block_publish(struct sim_block *block, void **base);
+enum sim_result sim_release_all(void);
+
+/* stream.c */
+void sim_finish_work_on(const struct sim_block *block);
+void sim_drop_work(void);
+
+/* ipc.c */
+/* Makes the block's handles invalid. */
+enum sim_result sim_ipc_withdraw(const struct sim_block *block);
+enum sim_result sim_ipc_is_open_in_peer(const struct sim_block *block, bool *is_open);
+
+#endif

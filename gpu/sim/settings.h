@@ -1,0 +1,15 @@
+/* The software GPU's size, from the environment. */
+#ifndef GPU_SIM_SETTINGS_H
+#define GPU_SIM_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct sim_settings {
+    int devices;
+    size_t bytes_per_device;
+};
+
+bool sim_settings_read(struct sim_settings *settings, char *message, size_t size);
+
+#endif

@@ -1,0 +1,114 @@
+/* The software GPU's core. It speaks no vendor's API: a face translates calls and results.
+ * Between sim_start and sim_stop, any thread may call anything.
+ */
+#ifndef GPU_SIM_SIM_H
+#define GPU_SIM_SIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SIM_MAX_DEVICES = 16 };
+
+enum sim_result {
+    SIM_OK,
+    SIM_NO_MEMORY,
+    SIM_BAD_DEVICE,
+    SIM_BAD_SIZE,
+    SIM_NOT_ALLOCATED,
+    SIM_WRONG_KIND,
+    SIM_OUT_OF_BOUNDS,
+    SIM_BAD_HANDLE,
+    SIM_SYSTEM_ERROR,
+};
+
+const char *sim_result_text(enum sim_result result);
+
+/* Whether the CPU can reach device memory through its address. */
+enum sim_access { SIM_OPEN, SIM_SEALED };
+
+/* Reads MTEST_SIM_DEVICES and MTEST_SIM_MEMORY. On failure, says why in `message`. */
+bool sim_start(enum sim_access access, char *message, size_t size);
+/* Frees every allocation, and drops the work that nothing waited for. */
+enum sim_result sim_stop(void);
+
+int sim_device_count(void);
+/* Counts this process's allocations, with the freed ones that a peer still has open. */
+enum sim_result sim_memory_info(int device, size_t *free_bytes, size_t *total_bytes);
+
+/* Allocations */
+
+enum sim_kind {
+    SIM_PINNED,
+    SIM_DEVICE,
+    SIM_MANAGED,
+    SIM_IMPORTED, /* another process's device memory, from sim_ipc_open */
+};
+
+struct sim_allocation {
+    void *base;
+    size_t size;
+    enum sim_kind kind;
+    int device;
+    uint64_t serial; /* never repeats, although addresses do */
+};
+
+/* No byte of fresh memory is zero. */
+enum sim_result sim_alloc(enum sim_kind kind, int device, size_t size, void **base);
+/* First runs the queued work that uses the allocation. Also closes imported memory. */
+enum sim_result sim_free(enum sim_kind kind, void *base);
+/* Finds the live allocation that holds an address. */
+bool sim_find(const void *address, struct sim_allocation *allocation);
+
+/* As gpu_describe_fault. Async-signal-safe, and callable at any time. */
+bool sim_describe_fault(const void *address, char *text, size_t size);
+
+/* Streams and events. Work is checked when queued, and runs only when something waits for it, so
+ * a missing wait gives wrong data every time. A face answers a poll by waiting. Both types are
+ * plain values that need no release. */
+
+struct sim_stream {
+    uint64_t id;
+};
+
+/* A point in a stream. Zeroed, it is one that has been reached. */
+struct sim_event {
+    uint64_t stream;
+    uint64_t position;
+};
+
+struct sim_stream sim_stream_create(void);
+/* Addresses outside the software GPU's memory are taken as pageable host memory. */
+enum sim_result sim_stream_copy(struct sim_stream stream, void *to, const void *from, size_t size);
+enum sim_result sim_stream_fill(struct sim_stream stream, void *to, unsigned char byte,
+                                size_t size);
+/* Later work on the stream runs after the event. */
+enum sim_result sim_stream_follow(struct sim_stream stream, struct sim_event event);
+struct sim_event sim_stream_record(struct sim_stream stream);
+void sim_event_wait(struct sim_event event);
+void sim_stream_wait(struct sim_stream stream);
+void sim_wait_all(void);
+
+/* Copies at once, and runs no queued work. */
+enum sim_result sim_copy(void *to, const void *from, size_t size);
+
+/* Sharing device memory between the processes of one user on one node */
+
+/* Fits the 64 bytes that each vendor gives a handle, and has no padding. */
+struct sim_ipc_handle {
+    int32_t pid;
+    int32_t descriptor;
+    uint64_t inode;
+    uint64_t offset;
+    uint64_t size;
+    uint64_t serial;
+    int64_t device;
+};
+
+/* The handle names the whole allocation that holds `address`. */
+enum sim_result sim_ipc_export(const void *address, struct sim_ipc_handle *handle);
+/* The bytes outlive the owner's sim_free, until sim_free(SIM_IMPORTED) here or this process's end.
+ * A handle of this process, or of memory already freed, is refused. */
+enum sim_result sim_ipc_open(const struct sim_ipc_handle *handle, void **base);
+
+#endif
