@@ -37,6 +37,7 @@ include mtest/Makefile.mk
 include tests/Makefile.mk
 include runner/Makefile.mk
 include selftest/Makefile.mk
+include selftest/faults/Makefile.mk
 
 # A list names programs in its own folder, so a separate build folder needs copies of the lists.
 RUN_FILES = runtests tests/testlist tests/*/testlist

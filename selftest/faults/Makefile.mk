@@ -1,0 +1,15 @@
+# -rpath makes Libtool build a shared object, though this one is never installed.
+check_LTLIBRARIES += selftest/faults/memtrix-faults.la
+selftest_faults_memtrix_faults_la_SOURCES = \
+    selftest/faults/call.c selftest/faults/call.h \
+    selftest/faults/faults.c selftest/faults/faults.h \
+    selftest/faults/region.c selftest/faults/region.h \
+    selftest/faults/settings.c selftest/faults/settings.h \
+    selftest/faults/support.c selftest/faults/support.h \
+    selftest/faults/wrap_pt2pt.c \
+    selftest/faults/wrap_reductions.c \
+    selftest/faults/wrap_requests.c
+selftest_faults_memtrix_faults_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+selftest_faults_memtrix_faults_la_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS) \
+    -module -avoid-version -rpath /nowhere -export-symbols-regex '^MPI_'
+selftest_faults_memtrix_faults_la_LIBADD = $(MPI_LIBS)

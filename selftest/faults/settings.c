@@ -1,0 +1,69 @@
+#include "selftest/faults/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "selftest/faults/support.h"
+
+static struct settings settings;
+
+static const char *text(const char *variable, const char *otherwise)
+{
+    const char *value = getenv(variable);
+
+    return value && *value ? value : otherwise;
+}
+
+static size_t number(const char *variable, size_t most)
+{
+    const char *value = text(variable, "0");
+    unsigned long long result;
+    char *end;
+
+    errno = 0;
+    result = strtoull(value, &end, 10);
+    if (!isdigit((unsigned char)*value) || *end || errno || result > most)
+        injector_die("%s=%s is not a number from 0 to %zu", variable, value, most);
+    return result;
+}
+
+static void read_settings(void)
+{
+    const char *fault = text("MEMTRIX_FAULT", NULL), *log = text("MEMTRIX_FAULT_LOG", NULL);
+    int ranks;
+
+    MUST(PMPI_Comm_size(MPI_COMM_WORLD, &ranks));
+    MUST(PMPI_Comm_rank(MPI_COMM_WORLD, &settings.own_rank));
+    settings.fault = fault ? fault_named(fault) : NULL;
+    if (fault && !settings.fault)
+        injector_die("MEMTRIX_FAULT=%s names no fault", fault);
+    settings.calls = text("MEMTRIX_FAULT_CALL", "*");
+    settings.rank = (int)number("MEMTRIX_FAULT_RANK", ranks - 1);
+    settings.min_bytes = number("MEMTRIX_FAULT_MIN_BYTES", SIZE_MAX);
+    settings.in_place_only = number("MEMTRIX_FAULT_IN_PLACE", 1);
+    settings.log = log ? open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : STDERR_FILENO;
+    if (settings.log < 0)
+        injector_die("MEMTRIX_FAULT_LOG=%s: %s", log, strerror(errno));
+}
+
+const struct settings *settings_get(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    MUST(pthread_once(&once, read_settings));
+    return &settings;
+}
+
+void settings_log(const char *call, size_t bytes)
+{
+    if (dprintf(settings.log, "injected\t%s\t%s\t%d\t%zu\n", settings.fault->name, call,
+                settings.own_rank, bytes) < 0)
+        injector_die("cannot write the log: %s", strerror(errno));
+}

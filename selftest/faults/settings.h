@@ -1,0 +1,22 @@
+/* The MEMTRIX_FAULT variables, which docs/developing.md describes. Needs MPI to be initialised. */
+#ifndef FAULTS_SETTINGS_H
+#define FAULTS_SETTINGS_H
+
+#include "selftest/faults/faults.h"
+
+struct settings {
+    const struct fault *fault; /* null for a clean run */
+    const char *calls;
+    int rank;
+    int own_rank;
+    size_t min_bytes;
+    bool in_place_only;
+    int log;
+};
+
+const struct settings *settings_get(void);
+
+/* Records one injection. */
+void settings_log(const char *call, size_t bytes);
+
+#endif
