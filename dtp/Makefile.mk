@@ -9,6 +9,7 @@ dtp_libdtp_la_LIBADD = dtp/libspelling.la -lm
 dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.h dtp/scalar.c dtp/scalar.h
 
 # The matrix
-dtp_libdtp_la_SOURCES += dtp/matrix.h
+dtp_libdtp_la_SOURCES += dtp/matrix.c dtp/matrix.h dtp/cover.c dtp/cover.h dtp/sizes.c dtp/sizes.h \
+	dtp/ids.c
 
 # Buffer images

@@ -1,0 +1,343 @@
+/* States each level's promise as debts for dtp/cover.c, and turns its rows into cells. Each level
+ * goes on from the rows of the one before, and so includes them. */
+#include "dtp/matrix.h"
+
+#include "dtp/cover.h"
+#include "dtp/sizes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The size's column follows the axes. */
+enum { PAIR_COLUMN, TYPE_COLUMN, FIRST_AXIS_COLUMN };
+_Static_assert(FIRST_AXIS_COLUMN + DTP_MAX_AXES + 1 <= DTP_MAX_COLUMNS, "a row holds every axis");
+
+/* A large buffer of narrower elements is slow to fill and to check. */
+enum { WIDE_EXTENT = 4 };
+
+/* A cell, as indices into the plan. */
+struct entry {
+    size_t bytes;
+    size_t count;
+    int indices[FIRST_AXIS_COLUMN + DTP_MAX_AXES];
+};
+
+struct dtp_matrix {
+    size_t size;
+    struct entry entries[];
+};
+
+struct builder {
+    const struct dtp_plan *plan;
+    const struct dtp_size *sizes;
+    int size_count;
+    int size_column;
+    struct dtp_cover cover;
+};
+
+const char *const *dtp_level_names(void)
+{
+    static const char *const names[] = { "smoke", "standard", "full", NULL };
+
+    return names;
+}
+
+static int value_at(const struct builder *b, int column, int index)
+{
+    return b->cover.first[column] + index;
+}
+
+static int size_value(const struct builder *b, int index)
+{
+    return value_at(b, b->size_column, index);
+}
+
+static int width_of(const struct builder *b, int column)
+{
+    return b->cover.first[column + 1] - b->cover.first[column];
+}
+
+static const struct dtp_axis *axis_at(const struct builder *b, int column)
+{
+    return &b->plan->axes[column - FIRST_AXIS_COLUMN];
+}
+
+static const struct dtp_type *type_at(const struct dtp_plan *plan, int index)
+{
+    return plan->type_count > 0 ? plan->types[index] : NULL;
+}
+
+static const char *axis_name(const struct builder *b, int column)
+{
+    return column == TYPE_COLUMN ? "type" : axis_at(b, column)->name;
+}
+
+static const char *value_name(const struct builder *b, int column, int index)
+{
+    return column == TYPE_COLUMN ? b->plan->types[index]->name : axis_at(b, column)->values[index];
+}
+
+/* DTP_OPEN if the plan lacks it. */
+static int find_pair(const struct dtp_plan *plan, const char *even, const char *odd)
+{
+    for (size_t i = 0; i < plan->pair_count; i++)
+        if (strcmp(plan->pairs[i].even, even) == 0 && strcmp(plan->pairs[i].odd, odd) == 0)
+            return (int)i;
+    return DTP_OPEN;
+}
+
+static bool init_cover(struct builder *b)
+{
+    int widths[DTP_MAX_COLUMNS] = { 0 };
+
+    widths[PAIR_COLUMN] = b->plan->pair_count > 0 ? (int)b->plan->pair_count : 1;
+    widths[TYPE_COLUMN] = b->plan->type_count > 0 ? (int)b->plan->type_count : 1;
+    for (int column = FIRST_AXIS_COLUMN; column < b->size_column; column++)
+        while (axis_at(b, column)->values[widths[column]])
+            widths[column]++;
+    widths[b->size_column] = b->size_count;
+    return dtp_cover_init(&b->cover, widths, b->size_column + 1);
+}
+
+static void describe_values(struct builder *b)
+{
+    const struct dtp_plan *plan = b->plan;
+    struct dtp_traits *traits = b->cover.traits;
+
+    for (int i = 0; i < (int)plan->type_count; i++) {
+        int kin = 0;
+
+        while (plan->types[kin]->class != plan->types[i]->class)
+            kin++;
+        traits[value_at(b, TYPE_COLUMN, i)].kin = value_at(b, TYPE_COLUMN, kin);
+        traits[value_at(b, TYPE_COLUMN, i)].narrow = plan->types[i]->extent < WIDE_EXTENT;
+    }
+    for (int column = FIRST_AXIS_COLUMN; column < b->size_column; column++) {
+        const struct dtp_axis *axis = axis_at(b, column);
+
+        for (int i = 0; axis->costly && axis->values[i]; i++)
+            traits[value_at(b, column, i)].costly = strcmp(axis->values[i], axis->costly) == 0;
+    }
+    for (int i = 0; i < b->size_count; i++) {
+        traits[size_value(b, i)].tiny = b->sizes[i].scale == DTP_SIZE_TINY;
+        traits[size_value(b, i)].large = b->sizes[i].scale >= DTP_SIZE_LARGE;
+    }
+}
+
+static void ask_exclusions(struct builder *b, int column, int other)
+{
+    for (int i = 0; i < width_of(b, column); i++)
+        for (int j = 0; j < width_of(b, other); j++)
+            if (b->plan->excludes(b->plan->context, axis_name(b, column), value_name(b, column, i),
+                                  axis_name(b, other), value_name(b, other, j)))
+                dtp_cover_exclude(&b->cover, value_at(b, column, i), value_at(b, other, j));
+}
+
+static void exclude_values(struct builder *b)
+{
+    const struct dtp_plan *plan = b->plan;
+    int first = plan->type_count > 0 ? TYPE_COLUMN : FIRST_AXIS_COLUMN;
+
+    for (int column = first; plan->excludes && column < b->size_column; column++)
+        for (int other = first; other < b->size_column; other++)
+            if (other != column)
+                ask_exclusions(b, column, other);
+    for (int size = 0; size < b->size_count; size++)
+        for (int type = 0; type < (int)plan->type_count; type++)
+            if (!dtp_size_takes(plan, &b->sizes[size], plan->types[type]))
+                dtp_cover_exclude(&b->cover, size_value(b, size), value_at(b, TYPE_COLUMN, type));
+}
+
+static void owe_column(struct builder *b, int value, int column)
+{
+    for (int i = 0; i < width_of(b, column); i++)
+        dtp_cover_owe(&b->cover, value, value_at(b, column, i));
+}
+
+/* A failure in a cell of defaults shows that no unusual value is to blame. */
+static void anchor_smoke(struct builder *b, int pair)
+{
+    int value = value_at(b, PAIR_COLUMN, pair);
+
+    for (int i = 0; i < b->size_count; i++)
+        if (b->sizes[i].in_smoke)
+            dtp_cover_add(&b->cover, value, size_value(b, i), true);
+    for (int column = FIRST_AXIS_COLUMN; column < b->size_column; column++)
+        if (axis_at(b, column)->in_smoke)
+            owe_column(b, value, column);
+}
+
+static void cover_smoke(struct builder *b)
+{
+    int host = find_pair(b->plan, "host", "host");
+    int device = find_pair(b->plan, "device", "device");
+
+    if (host != DTP_OPEN)
+        anchor_smoke(b, host);
+    if (device != DTP_OPEN)
+        anchor_smoke(b, device);
+    if (host == DTP_OPEN && device == DTP_OPEN)
+        anchor_smoke(b, 0);
+    for (int i = 0; i < b->size_count; i++)
+        if (b->sizes[i].in_smoke)
+            owe_column(b, size_value(b, i), PAIR_COLUMN);
+    dtp_cover_owed(&b->cover);
+}
+
+static void cover_standard(struct builder *b)
+{
+    for (int i = 0; i < b->size_count; i++) {
+        if (b->sizes[i].scale != DTP_SIZE_LARGE)
+            continue;
+        owe_column(b, size_value(b, i), PAIR_COLUMN);
+        for (int column = FIRST_AXIS_COLUMN; column < b->size_column; column++)
+            if (axis_at(b, column)->meets_large_sizes)
+                owe_column(b, size_value(b, i), column);
+    }
+    dtp_cover_all_pairs(&b->cover);
+}
+
+static bool gets_huge_size(const struct dtp_plan *plan, int pair)
+{
+    return plan->pair_count <= 1 || strcmp(plan->pairs[pair].even, plan->pairs[pair].odd) == 0 ||
+           pair == find_pair(plan, "host", "device") || pair == find_pair(plan, "device", "host");
+}
+
+/* Only the large-count form of a call takes a count past INT_MAX. */
+static void add_count_past_int_max(struct builder *b, int size)
+{
+    int device = find_pair(b->plan, "device", "device");
+    bool has_form = false;
+
+    for (int column = FIRST_AXIS_COLUMN; column < b->size_column; column++) {
+        if (strcmp(axis_name(b, column), "large") != 0)
+            continue;
+        for (int i = 0; i < width_of(b, column); i++)
+            if (strcmp(value_name(b, column, i), "yes") == 0)
+                has_form = true;
+            else
+                dtp_cover_exclude(&b->cover, size, value_at(b, column, i));
+    }
+    if (has_form)
+        dtp_cover_add(&b->cover, value_at(b, PAIR_COLUMN, device == DTP_OPEN ? 0 : device), size,
+                      false);
+}
+
+static void cover_full(struct builder *b)
+{
+    dtp_cover_all_triples(&b->cover);
+    for (int i = 0; i < b->size_count; i++) {
+        if (b->sizes[i].scale == DTP_SIZE_PAST_INT_MAX)
+            add_count_past_int_max(b, size_value(b, i));
+        for (int pair = 0; pair < width_of(b, PAIR_COLUMN); pair++)
+            if (b->sizes[i].scale == DTP_SIZE_HUGE && gets_huge_size(b->plan, pair))
+                dtp_cover_add(&b->cover, value_at(b, PAIR_COLUMN, pair), size_value(b, i), false);
+    }
+}
+
+static struct entry entry_of(const struct builder *b, const struct dtp_row *row)
+{
+    const struct dtp_plan *plan = b->plan;
+    struct entry entry = { 0 };
+
+    for (int column = 0; column < b->size_column; column++)
+        entry.indices[column] = row->values[column] - value_at(b, column, 0);
+
+    const struct dtp_type *type = type_at(plan, entry.indices[TYPE_COLUMN]);
+
+    entry.count = dtp_size_count(&b->sizes[row->values[b->size_column] - size_value(b, 0)], type);
+    entry.bytes = entry.count * (type ? type->extent : 1);
+
+    /* A user may name a pair or a type twice. Such cells must compare equal, as their ids do. */
+    if (plan->pair_count > 0) {
+        const struct dtp_pair *pair = &plan->pairs[entry.indices[PAIR_COLUMN]];
+
+        entry.indices[PAIR_COLUMN] = find_pair(plan, pair->even, pair->odd);
+    }
+    entry.indices[TYPE_COLUMN] = 0;
+    while (type_at(plan, entry.indices[TYPE_COLUMN]) != type)
+        entry.indices[TYPE_COLUMN]++;
+    return entry;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+
+    if (a->bytes != b->bytes)
+        return a->bytes < b->bytes ? -1 : 1;
+    for (size_t i = 0; i < sizeof a->indices / sizeof *a->indices; i++)
+        if (a->indices[i] != b->indices[i])
+            return a->indices[i] - b->indices[i];
+    return (a->count > b->count) - (a->count < b->count);
+}
+
+/* Sorts the cells, and keeps one of those that came out alike. */
+static struct dtp_matrix *collect(const struct builder *b)
+{
+    size_t rows = b->cover.row_count;
+    struct dtp_matrix *matrix = malloc(sizeof *matrix + rows * sizeof *matrix->entries);
+
+    if (!matrix)
+        return NULL;
+    for (size_t i = 0; i < rows; i++)
+        matrix->entries[i] = entry_of(b, &b->cover.rows[i]);
+    qsort(matrix->entries, rows, sizeof *matrix->entries, compare_entries);
+    matrix->size = 0;
+    for (size_t i = 0; i < rows; i++)
+        if (i == 0 || compare_entries(&matrix->entries[i], &matrix->entries[matrix->size - 1]) != 0)
+            matrix->entries[matrix->size++] = matrix->entries[i];
+    return matrix;
+}
+
+struct dtp_matrix *dtp_matrix_build(const struct dtp_plan *plan)
+{
+    size_t size_count = 0;
+    struct dtp_size *sizes = dtp_sizes(plan, &size_count);
+    struct dtp_matrix *matrix = NULL;
+    struct builder b = {
+        .plan = plan,
+        .sizes = sizes,
+        .size_count = (int)size_count,
+        .size_column = FIRST_AXIS_COLUMN + (int)plan->axis_count,
+    };
+
+    if (sizes && init_cover(&b)) {
+        describe_values(&b);
+        exclude_values(&b);
+        cover_smoke(&b);
+        if (plan->level >= DTP_STANDARD)
+            cover_standard(&b);
+        if (plan->level >= DTP_FULL)
+            cover_full(&b);
+        if (!b.cover.out_of_memory)
+            matrix = collect(&b);
+    }
+    dtp_cover_destroy(&b.cover);
+    free(sizes);
+    return matrix;
+}
+
+void dtp_matrix_free(struct dtp_matrix *matrix)
+{
+    free(matrix);
+}
+
+size_t dtp_matrix_size(const struct dtp_matrix *matrix)
+{
+    return matrix->size;
+}
+
+void dtp_matrix_cell(const struct dtp_matrix *matrix, const struct dtp_plan *plan, size_t index,
+                     struct dtp_cell *cell)
+{
+    const struct entry *entry = &matrix->entries[index];
+
+    *cell = (struct dtp_cell){
+        .pair = (size_t)entry->indices[PAIR_COLUMN],
+        .type = type_at(plan, entry->indices[TYPE_COLUMN]),
+        .count = entry->count,
+    };
+    for (size_t i = 0; i < plan->axis_count; i++)
+        cell->values[i] = plan->axes[i].values[entry->indices[FIRST_AXIS_COLUMN + i]];
+}
