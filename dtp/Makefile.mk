@@ -6,7 +6,9 @@ noinst_LTLIBRARIES += dtp/libdtp.la
 dtp_libdtp_la_LIBADD = dtp/libspelling.la -lm
 
 # Types and data
-dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.h dtp/scalar.c dtp/scalar.h
+dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.c dtp/content.h dtp/block.c \
+    dtp/block.h dtp/masks.c dtp/masks.h dtp/reduction.c dtp/reduction.h dtp/scalar.c dtp/scalar.h \
+    dtp/user_op.c dtp/user_op.h
 
 # The matrix
 dtp_libdtp_la_SOURCES += dtp/matrix.c dtp/matrix.h dtp/cover.c dtp/cover.h dtp/sizes.c dtp/sizes.h \

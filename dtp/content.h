@@ -17,10 +17,11 @@ struct dtp_content {
     const struct dtp_type *type;
     enum dtp_source source;
     uint64_t key;
-    enum dtp_op op;
-    int rank;
+    enum dtp_op op; /* one that the type allows */
+    int rank;       /* 0 <= rank < ranks */
     int ranks;
     bool complement; /* every bit inverted */
+    bool external32; /* a stream keeps to values that external32's shorter long and wchar_t hold */
 };
 
 /* Derives one key from another. */
@@ -31,12 +32,12 @@ uint64_t dtp_mix_text(uint64_t key, const char *text);
 void dtp_generate(const struct dtp_content *content, size_t first, size_t count, void *elements);
 
 /* Counts the elements that differ, padding aside. If there are any, `first_bad` is the place of
- * the first within `elements`. */
+ * the first within `elements`. Reads no byte past the last element's true extent. */
 size_t dtp_count_wrong(const struct dtp_content *content, size_t first, size_t count,
                        const void *elements, size_t *first_bad);
 
 /* DTP_USER as an MPI user function computes it: inout = in op inout. Touches no byte past the
- * last element's true extent. */
+ * last element's true extent. On MPI_C_BOOL, whose two values leave no room, it commutes. */
 void dtp_apply_user_op(const struct dtp_type *type, const void *in, void *inout, size_t count);
 
 #endif

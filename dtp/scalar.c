@@ -12,16 +12,11 @@ union scalar {
     long double ld;
 };
 
-static union scalar load(const void *from, size_t size)
-{
-    union scalar value = { .ld = 0 };
-    memcpy(&value, from, size);
-    return value;
-}
-
 uint64_t dtp_load_unsigned(const void *from, size_t size)
 {
-    union scalar value = load(from, size);
+    union scalar value = { .ld = 0 };
+
+    memcpy(&value, from, size);
     return size == 1 ? value.u8 : size == 2 ? value.u16 : size == 4 ? value.u32 : value.u64;
 }
 
@@ -33,6 +28,8 @@ int64_t dtp_load_signed(const void *from, size_t size)
 
 long double dtp_load_floating(const void *from, size_t size)
 {
-    union scalar value = load(from, size);
+    union scalar value = { .ld = 0 };
+
+    memcpy(&value, from, size);
     return size == sizeof(float) ? value.f : size == sizeof(double) ? value.d : value.ld;
 }

@@ -17,14 +17,13 @@
 #define TRUE_EXTENT(ctype, kind) (INT_OFFSET(ctype, kind) + INT_SIZE(kind))
 #define ALIGNMENT(ctype, kind) ROUND_UP(_Alignof(ctype), INT_ALIGNMENT(kind))
 
-#define AS_INDEX(mpi, ctype, kind) INDEX_##mpi,
 #define AS_NAME(mpi, ctype, kind) #mpi,
-#define AS_POINTER(mpi, ctype, kind) &types[INDEX_##mpi],
+#define AS_POINTER(mpi, ctype, kind) &types[DTP_INDEX_##mpi],
 #define AS_TYPE(mpi, ctype, kind)                                                                  \
     {                                                                                              \
         .name = #mpi,                                                                              \
         .class = (kind),                                                                           \
-        .index = INDEX_##mpi,                                                                      \
+        .index = DTP_INDEX_##mpi,                                                                  \
         .extent = ROUND_UP(TRUE_EXTENT(ctype, kind), ALIGNMENT(ctype, kind)),                      \
         .true_extent = TRUE_EXTENT(ctype, kind),                                                   \
         .size = sizeof(ctype) + INT_SIZE(kind),                                                    \
@@ -33,8 +32,6 @@
         .second_offset =                                                                           \
             (kind) == DTP_COMPLEX ? sizeof(ctype) / 2 : IS_PAIR(kind) * INT_OFFSET(ctype, kind),   \
     },
-
-enum { DTP_PREDEFINED_TYPES(AS_INDEX) TYPE_COUNT };
 
 static const struct dtp_type types[] = { DTP_PREDEFINED_TYPES(AS_TYPE) };
 
@@ -64,10 +61,10 @@ const char *const *dtp_op_names(void)
 const struct dtp_type *dtp_type_find(const char *name)
 {
     if (strcmp(name, "MPI_LONG_LONG_INT") == 0)
-        return &types[INDEX_MPI_LONG_LONG];
+        return &types[DTP_INDEX_MPI_LONG_LONG];
     if (strcmp(name, "MPI_C_COMPLEX") == 0)
-        return &types[INDEX_MPI_C_FLOAT_COMPLEX];
-    for (size_t i = 0; i < TYPE_COUNT; i++)
+        return &types[DTP_INDEX_MPI_C_FLOAT_COMPLEX];
+    for (size_t i = 0; i < DTP_PREDEFINED_COUNT; i++)
         if (strcmp(name, types[i].name) == 0)
             return &types[i];
     return NULL;
@@ -82,6 +79,17 @@ bool dtp_op_find(const char *name, enum dtp_op *op)
         }
     }
     return false;
+}
+
+bool dtp_is_pair(const struct dtp_type *type)
+{
+    return IS_PAIR(type->class);
+}
+
+bool dtp_is_floating(const struct dtp_type *type)
+{
+    return type->class == DTP_FLOATING || type->class == DTP_COMPLEX ||
+           type->class == DTP_FLOATING_PAIR;
 }
 
 /* The table in the standard's "Predefined Reduction Operations". */

@@ -88,6 +88,13 @@ struct dtp_type {
     size_t second_offset; /* of the imaginary part, or of a pair's int; else 0 */
 };
 
+enum {
+#define DTP_AS_INDEX(mpi, ctype, kind) DTP_INDEX_##mpi,
+    DTP_PREDEFINED_TYPES(DTP_AS_INDEX)
+#undef DTP_AS_INDEX
+        DTP_PREDEFINED_COUNT
+};
+
 /* Each list ends with a null pointer. Op names are "sum", "maxloc", "user", in the enum's order. */
 const struct dtp_type *const *dtp_types(void);
 const char *const *dtp_type_names(void);
@@ -97,6 +104,9 @@ const char *const *dtp_op_names(void);
 const struct dtp_type *dtp_type_find(const char *name);
 bool dtp_op_find(const char *name, enum dtp_op *op);
 bool dtp_op_allows(enum dtp_op op, const struct dtp_type *type);
+
+bool dtp_is_pair(const struct dtp_type *type);
+bool dtp_is_floating(const struct dtp_type *type); /* complex types and floating pairs too */
 
 /* The value of one element, which need not be aligned, for a message. */
 void dtp_format(const struct dtp_type *type, const void *element, char *text, size_t size);
