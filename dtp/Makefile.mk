@@ -12,6 +12,13 @@ dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.c dtp/content.h dtp/
 
 # The matrix
 dtp_libdtp_la_SOURCES += dtp/matrix.c dtp/matrix.h dtp/cover.c dtp/cover.h dtp/sizes.c dtp/sizes.h \
-	dtp/ids.c
+    dtp/ids.c
+EXTRA_DIST += selftest/covering.awk
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/dtp_matrix
+selftest_unit_dtp_matrix_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_matrix_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+endif
 
 # Buffer images

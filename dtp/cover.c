@@ -19,7 +19,7 @@ struct draft {
     int chosen[DTP_MAX_COLUMNS]; /* its values so far, in the order of choice */
     int length;
     bool plain;
-    bool may_be_tiny;
+    bool may_be_tiny; /* no other size fits its values */
 };
 
 /* Two or three columns, ascending, and how many tuples they have. */
@@ -206,6 +206,8 @@ static uint8_t scatter(size_t row, int value)
 /* Higher is better, and never 0. The criteria stand in order of weight. */
 static uint64_t merit(const struct dtp_cover *cover, const struct draft *draft, int value)
 {
+    if (draft->may_be_tiny && is_size(cover, value))
+        return (uint64_t)value + 1; /* later sizes are larger */
     if (draft->plain)
         return 1;
 

@@ -35,7 +35,7 @@ struct dtp_plan {
 
     bool sized;           /* without it, ids have no count= and the count is 1 */
     size_t max_bytes;     /* leaves out the larger sizes; 0 for no limit */
-    const size_t *counts; /* if there are any, they replace the sizes */
+    const size_t *counts; /* if there are any, they replace the sizes, whatever max_bytes says */
     size_t count_count;
 
     struct dtp_axis axes[DTP_MAX_AXES];
