@@ -20,7 +20,7 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
 MEMTRIX_MPI
-m4_ifdef([MEMTRIX_GPU], [MEMTRIX_GPU])
+MEMTRIX_GPU
 
 AC_ARG_ENABLE([runner],
     [AS_HELP_STRING([--disable-runner], [build without runtests, and so without GLib and Jansson])],

@@ -8,5 +8,45 @@ gpu_sim_libcore_la_SOURCES = \
     gpu/sim/table.c
 
 gpu_libgpu_la_SOURCES = \
-    gpu/backend.c gpu/backend.h gpu/builtin.c gpu/gpu.c gpu/none.c gpu/unbuilt.c
+    gpu/backend.c gpu/backend.h gpu/builtin.c gpu/gpu.c gpu/loader.c gpu/loader.h gpu/none.c \
+    gpu/unbuilt.c
+gpu_libgpu_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS) $(HIP_CPPFLAGS) $(ZE_CPPFLAGS)
 gpu_libgpu_la_LIBADD = gpu/libgpunames.la gpu/sim/libcore.la
+if BUILD_CUDA
+gpu_libgpu_la_SOURCES += gpu/cuda.c
+endif
+if BUILD_HIP
+gpu_libgpu_la_SOURCES += gpu/hip.c
+endif
+if BUILD_ZE
+gpu_libgpu_la_SOURCES += gpu/ze.c
+endif
+
+check_PROGRAMS += selftest/unit/gpu_open
+selftest_unit_gpu_open_LDADD = gpu/libgpu.la
+
+if HAVE_CMOCKA
+noinst_HEADERS += selftest/unit/gpu_testing.h
+GPU_TEST_LIBS = gpu/libgpu.la $(CMOCKA_LIBS)
+GPU_TEST_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
+
+UNIT_TESTS += selftest/unit/gpu_backend
+selftest_unit_gpu_backend_CFLAGS = $(GPU_TEST_CFLAGS)
+selftest_unit_gpu_backend_LDADD = $(GPU_TEST_LIBS)
+
+UNIT_TESTS += selftest/unit/gpu_choice
+selftest_unit_gpu_choice_CFLAGS = $(GPU_TEST_CFLAGS)
+selftest_unit_gpu_choice_LDADD = $(GPU_TEST_LIBS)
+
+UNIT_TESTS += selftest/unit/gpu_sim_ipc
+selftest_unit_gpu_sim_ipc_CFLAGS = $(GPU_TEST_CFLAGS)
+selftest_unit_gpu_sim_ipc_LDADD = $(GPU_TEST_LIBS)
+
+UNIT_TESTS += selftest/unit/gpu_sim_memory
+selftest_unit_gpu_sim_memory_CFLAGS = $(GPU_TEST_CFLAGS)
+selftest_unit_gpu_sim_memory_LDADD = $(GPU_TEST_LIBS)
+
+UNIT_TESTS += selftest/unit/gpu_sim_streams
+selftest_unit_gpu_sim_streams_CFLAGS = $(GPU_TEST_CFLAGS)
+selftest_unit_gpu_sim_streams_LDADD = $(GPU_TEST_LIBS)
+endif

@@ -1,0 +1,233 @@
+/* NVIDIA, through the driver API and each device's primary context, which the MPI shares. */
+#include "gpu/backend.h"
+#include "gpu/loader.h"
+
+#include <cuda.h>
+#include <stdint.h>
+
+/* cuDeviceGetUuid_v2 tells the instances of a partitioned device apart. */
+#define CALLS(X)                                                                                   \
+    X(cuCtxPopCurrent)                                                                             \
+    X(cuCtxPushCurrent)                                                                            \
+    X(cuCtxSetCurrent)                                                                             \
+    X(cuDeviceGet)                                                                                 \
+    X(cuDeviceGetCount)                                                                            \
+    X(cuDeviceGetName)                                                                             \
+    X(cuDeviceGetUuid_v2)                                                                          \
+    X(cuDevicePrimaryCtxRelease)                                                                   \
+    X(cuDevicePrimaryCtxRetain)                                                                    \
+    X(cuGetErrorName)                                                                              \
+    X(cuGetErrorString)                                                                            \
+    X(cuInit)                                                                                      \
+    X(cuMemAlloc)                                                                                  \
+    X(cuMemAllocHost)                                                                              \
+    X(cuMemAllocManaged)                                                                           \
+    X(cuMemFree)                                                                                   \
+    X(cuMemFreeHost)                                                                               \
+    X(cuMemGetInfo)                                                                                \
+    X(cuMemcpyAsync)                                                                               \
+    X(cuPointerGetAttributes)                                                                      \
+    X(cuStreamCreate)                                                                              \
+    X(cuStreamDestroy)                                                                             \
+    X(cuStreamSynchronize)
+
+#define CALL(name, ...) check(#name, api.name(__VA_ARGS__))
+
+static struct {
+    CALLS(GPU_POINTER)
+} api;
+
+/* Filled at first use, because a context takes hundreds of MiB of its device. */
+static struct device {
+    CUdevice handle;
+    CUcontext context;
+    CUstream stream;
+} devices[GPU_MAX_DEVICES];
+
+static enum gpu_status status_of(CUresult result)
+{
+    switch (result) {
+    case CUDA_ERROR_NO_DEVICE:
+    case CUDA_ERROR_STUB_LIBRARY:
+        return GPU_ABSENT;
+    case CUDA_ERROR_OUT_OF_MEMORY:
+        return GPU_NO_MEMORY;
+    case CUDA_ERROR_NOT_SUPPORTED:
+        return GPU_UNSUPPORTED;
+    default:
+        return GPU_BROKEN;
+    }
+}
+
+static enum gpu_status check(const char *call, CUresult result)
+{
+    if (result == CUDA_SUCCESS)
+        return GPU_OK;
+    const char *name, *words;
+    if (api.cuGetErrorName(result, &name) == CUDA_SUCCESS &&
+        api.cuGetErrorString(result, &words) == CUDA_SUCCESS)
+        return gpu_fail(status_of(result), "cuda: %s returned %d (%s): %s", call, (int)result, name,
+                        words);
+    /* The Toolkit's stub library answers every call with the same error, those two included. */
+    return gpu_fail(status_of(result), "cuda: %s returned %d%s", call, (int)result,
+                    result == CUDA_ERROR_STUB_LIBRARY ? " (CUDA_ERROR_STUB_LIBRARY)" : "");
+}
+
+static enum gpu_status leave(enum gpu_status status)
+{
+    CUcontext popped;
+    return gpu_first_failure(status, CALL(cuCtxPopCurrent, &popped));
+}
+
+static enum gpu_status set_up(int index)
+{
+    struct device device = { 0 };
+    enum gpu_status status = CALL(cuDeviceGet, &device.handle, index);
+    if (status == GPU_OK)
+        status = CALL(cuDevicePrimaryCtxRetain, &device.context, device.handle);
+    if (status != GPU_OK)
+        return status;
+    status = CALL(cuCtxPushCurrent, device.context);
+    /* A non-blocking stream does not wait for the default stream. */
+    if (status == GPU_OK)
+        status = leave(CALL(cuStreamCreate, &device.stream, CU_STREAM_NON_BLOCKING));
+    if (status != GPU_OK)
+        return gpu_first_failure(status, CALL(cuDevicePrimaryCtxRelease, device.handle));
+    devices[index] = device;
+    return GPU_OK;
+}
+
+static enum gpu_status prepare(int device)
+{
+    gpu_lock();
+    const enum gpu_status status = devices[device].context ? GPU_OK : set_up(device);
+    gpu_unlock();
+    return status;
+}
+
+/* Makes a device current until `leave`. */
+static enum gpu_status enter(int device)
+{
+    const enum gpu_status status = prepare(device);
+    return status == GPU_OK ? CALL(cuCtxPushCurrent, devices[device].context) : status;
+}
+
+static enum gpu_status cuda_open(int *device_count)
+{
+    static const char *const sonames[] = { "libcuda.so.1", NULL };
+    static const struct gpu_symbol symbols[] = { CALLS(GPU_SYMBOL){ 0 } };
+    /* No folder: the driver belongs to the system, and the Toolkit has only a stub of it. */
+    enum gpu_status status = gpu_load(&(struct gpu_runtime){ "cuda", sonames, "", symbols });
+    if (status == GPU_OK)
+        status = CALL(cuInit, 0);
+    if (status == GPU_OK)
+        status = CALL(cuDeviceGetCount, device_count);
+    if (status == GPU_OK && *device_count == 0)
+        return gpu_fail(GPU_ABSENT, "cuda: cuDeviceGetCount found no device");
+    return status;
+}
+
+static enum gpu_status cuda_close(void)
+{
+    enum gpu_status status = GPU_OK;
+    for (struct device *device = devices; device < devices + GPU_MAX_DEVICES; device++) {
+        if (!device->context)
+            continue;
+        enum gpu_status destroyed = CALL(cuCtxPushCurrent, device->context);
+        if (destroyed == GPU_OK)
+            destroyed = leave(CALL(cuStreamDestroy, device->stream));
+        status = gpu_first_failure(status, destroyed);
+        status = gpu_first_failure(status, CALL(cuDevicePrimaryCtxRelease, device->handle));
+        *device = (struct device){ 0 };
+    }
+    return status;
+}
+
+static enum gpu_status cuda_make_current(int device)
+{
+    const enum gpu_status status = prepare(device);
+    return status == GPU_OK ? CALL(cuCtxSetCurrent, devices[device].context) : status;
+}
+
+static enum gpu_status cuda_describe(int device, struct gpu_device_info *info)
+{
+    enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    CUuuid uuid;
+    status = CALL(cuDeviceGetUuid_v2, &uuid, devices[device].handle);
+    if (status == GPU_OK) {
+        gpu_set_uuid(info, (const unsigned char *)uuid.bytes);
+        status = CALL(cuDeviceGetName, info->name, sizeof info->name, devices[device].handle);
+    }
+    if (status == GPU_OK)
+        status = CALL(cuMemGetInfo, &info->free_bytes, &info->total_bytes);
+    return leave(status);
+}
+
+static enum gpu_status cuda_alloc(enum gpu_kind kind, int device, size_t bytes, void **memory)
+{
+    enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    if (kind == GPU_REG_HOST)
+        return leave(CALL(cuMemAllocHost, memory, bytes));
+    CUdeviceptr address = 0;
+    status = kind == GPU_DEVICE ? CALL(cuMemAlloc, &address, bytes)
+                                : CALL(cuMemAllocManaged, &address, bytes, CU_MEM_ATTACH_GLOBAL);
+    *memory = (void *)(uintptr_t)address;
+    return leave(status);
+}
+
+static enum gpu_status cuda_free(enum gpu_kind kind, int device, void *memory)
+{
+    const enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    return leave(kind == GPU_REG_HOST ? CALL(cuMemFreeHost, memory)
+                                      : CALL(cuMemFree, (uintptr_t)memory));
+}
+
+/* cuMemcpy would wait for other streams, and may return before a pageable source has landed. */
+static enum gpu_status cuda_copy(int device, void *to, const void *from, size_t bytes)
+{
+    enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    status = CALL(cuMemcpyAsync, (uintptr_t)to, (uintptr_t)from, bytes, devices[device].stream);
+    if (status == GPU_OK)
+        status = CALL(cuStreamSynchronize, devices[device].stream);
+    return leave(status);
+}
+
+static enum gpu_status cuda_find_owner(int device, const void *address, int *owner)
+{
+    enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    /* Unlike cuPointerGetAttribute, this call answers for malloc's memory too. */
+    CUpointer_attribute questions[] = {
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+        CU_POINTER_ATTRIBUTE_IS_MANAGED,
+        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+    };
+    unsigned type = 0, is_managed = 0;
+    int ordinal = 0;
+    void *answers[] = { &type, &is_managed, &ordinal };
+    status = CALL(cuPointerGetAttributes, sizeof answers / sizeof *answers, questions, answers,
+                  (uintptr_t)address);
+    *owner = type == CU_MEMORYTYPE_DEVICE && !is_managed ? ordinal : GPU_NO_DEVICE;
+    return leave(status);
+}
+
+const struct gpu_backend gpu_cuda_backend = {
+    .name = "cuda",
+    .open = cuda_open,
+    .close = cuda_close,
+    .make_current = cuda_make_current,
+    .describe = cuda_describe,
+    .alloc = cuda_alloc,
+    .free = cuda_free,
+    .copy = cuda_copy,
+    .find_owner = cuda_find_owner,
+};
