@@ -43,6 +43,7 @@ const char *gpu_configured_default(void);
  * thread. Call it before MPI_Init: some MPIs look for a context only then. Until a call succeeds,
  * and after gpu_close, the back end is "none", which gives host memory only. */
 enum gpu_status gpu_open(const char *choice, int local_rank);
+/* Call it after MPI_Finalize: the MPI shares the context. Only host memory outlives it. */
 enum gpu_status gpu_close(void);
 
 /* What is open: never "auto" or "real". */

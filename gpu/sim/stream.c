@@ -54,6 +54,7 @@ static enum sim_result enqueue(struct sim_stream stream, const struct work *plan
 }
 
 /* What a stream follows lies earlier in the queue, so the recursion ends, and spares `next`. */
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not see TAILQ_REMOVE update the head. */
 static void run_until(struct sim_event event)
 {
     struct work *next;
@@ -78,6 +79,7 @@ static void run_until(struct sim_event event)
         free(work);
     }
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static bool uses(const struct work *work, const struct sim_block *block)
 {
