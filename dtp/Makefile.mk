@@ -8,7 +8,26 @@ dtp_libdtp_la_LIBADD = dtp/libspelling.la -lm
 # Types and data
 dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.c dtp/content.h dtp/block.c \
     dtp/block.h dtp/masks.c dtp/masks.h dtp/reduction.c dtp/reduction.h dtp/scalar.c dtp/scalar.h \
-    dtp/user_op.c dtp/user_op.h
+    dtp/store.c dtp/store.h dtp/user_op.c dtp/user_op.h
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/dtp_types
+selftest_unit_dtp_types_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_types_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+selftest_unit_dtp_types_SOURCES = selftest/unit/dtp_types.c
+UNIT_TESTS += selftest/unit/dtp_content
+selftest_unit_dtp_content_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_content_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+selftest_unit_dtp_content_SOURCES = selftest/unit/dtp_content.c
+UNIT_TESTS += selftest/unit/dtp_reductions
+selftest_unit_dtp_reductions_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_reductions_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+selftest_unit_dtp_reductions_SOURCES = selftest/unit/dtp_reductions.c
+UNIT_TESTS += selftest/unit/dtp_spelling
+selftest_unit_dtp_spelling_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_spelling_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+selftest_unit_dtp_spelling_SOURCES = selftest/unit/dtp_spelling.c
+endif
 
 # The matrix
 dtp_libdtp_la_SOURCES += dtp/matrix.c dtp/matrix.h dtp/cover.c dtp/cover.h dtp/sizes.c dtp/sizes.h \

@@ -1,12 +1,16 @@
 #include "dtp/block.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 #include "dtp/content.h"
 
-typedef uint32_t vector __attribute__((vector_size(32), aligned(1), may_alias));
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { VECTOR = sizeof(vector), VECTOR_WORDS = VECTOR / sizeof(uint32_t) };
+typedef uint32_t vector __attribute__((vector_size(32), aligned(1), may_alias));
+typedef uint64_t wide_vector __attribute__((vector_size(32)));
+
+enum { VECTOR = sizeof(vector) };
 
 /* One fixed random word for each place in a block. */
 static _Alignas(64) uint32_t places[DTP_BLOCK / sizeof(uint32_t)];
@@ -42,40 +46,101 @@ static void draw_places(void)
         places[i] = (uint32_t)dtp_mix(0, i);
 }
 
-/* The costly hash is made once a block. It picks the multiply-shift function that each word gets.
- */
-static inline void hash_places(uint64_t seed, const uint8_t *keep, const uint8_t *force,
-                               uint8_t *out)
+ALWAYS_INLINE bool any_bit(const vector *bits)
 {
-    const uint32_t term = (uint32_t)seed;
-    const uint32_t factor = (uint32_t)(seed >> 32) | 1;
+    const wide_vector wide = (wide_vector)*bits;
 
-    for (size_t at = 0; at < DTP_BLOCK; at += VECTOR) {
-        vector x = (*(const vector *)&places[at / sizeof *places] + term) * factor;
+    return (wide[0] | wide[1] | wide[2] | wide[3]) != 0;
+}
 
-        x ^= x >> 16;
-        if (keep)
-            x = (x & *(const vector *)(keep + at)) | *(const vector *)(force + at);
-        *(vector *)(out + at) = x;
+/* Writes `out`, or else compares `found` up to its first wrong block; returns the blocks done.
+ * The costly hash is made once a block, and picks the multiply-shift function for its words. */
+ALWAYS_INLINE size_t walk(const struct dtp_stream *stream, size_t first, size_t blocks, bool masked,
+                          bool writes, uint8_t *out, const uint8_t *found)
+{
+    const struct dtp_masks masks = stream->masks;
+    const uint64_t key = stream->key;
+    const uint32_t invert = -(uint32_t)stream->complement;
+    const size_t period = stream->period;
+    const size_t step = masked ? DTP_BLOCK % period : 0;
+    size_t phase = masked ? first * DTP_BLOCK % period : 0;
+    uint64_t seed = dtp_mix(key, first);
+
+    for (size_t block = 0; block < blocks; block++) {
+        const uint32_t term = (uint32_t)seed;
+        const uint32_t factor = (uint32_t)(seed >> 32) | 1;
+        vector changed = { 0 };
+
+        seed = dtp_mix(key, first + block + 1);
+#pragma GCC unroll 4
+        for (size_t at = 0; at < DTP_BLOCK; at += VECTOR) {
+            vector x = (*(const vector *)((const uint8_t *)places + at) + term) * factor;
+
+            x ^= x >> 16;
+            if (masked)
+                x = (x & *(const vector *)(masks.keep + phase + at)) |
+                    *(const vector *)(masks.force + phase + at);
+            x ^= invert;
+            if (writes) {
+                *(vector *)(out + block * DTP_BLOCK + at) = x;
+            } else {
+                x ^= *(const vector *)(found + block * DTP_BLOCK + at);
+                if (masked)
+                    x &= *(const vector *)(masks.significant + phase + at);
+                changed |= x;
+            }
+        }
+        if (any_bit(&changed))
+            return block;
+        phase += step;
+        if (phase >= period)
+            phase -= period;
     }
+    return blocks;
 }
 
-DTP_FOR_AVX2 static void hash_places_avx2(uint64_t seed, const uint8_t *keep, const uint8_t *force,
-                                          uint8_t *out)
+/* Constant arguments give each case a loop of its own. */
+ALWAYS_INLINE size_t walk_cases(const struct dtp_stream *stream, size_t first, size_t blocks,
+                                uint8_t *out, const uint8_t *found)
 {
-    hash_places(seed, keep, force, out);
+    if (out)
+        return stream->masks.all_free ? walk(stream, first, blocks, false, true, out, NULL)
+                                      : walk(stream, first, blocks, true, true, out, NULL);
+    return stream->masks.all_free ? walk(stream, first, blocks, false, false, NULL, found)
+                                  : walk(stream, first, blocks, true, false, NULL, found);
 }
 
-void dtp_block_masked_noise(uint64_t key, uint64_t block, const uint8_t *keep, const uint8_t *force,
-                            void *out)
+DTP_FOR_AVX2 static size_t walk_avx2(const struct dtp_stream *stream, size_t first, size_t blocks,
+                                     uint8_t *out, const uint8_t *found)
 {
+    return walk_cases(stream, first, blocks, out, found);
+}
+
+static size_t walk_stream(const struct dtp_stream *stream, size_t first, size_t blocks,
+                          uint8_t *out, const uint8_t *found)
+{
+    assert(out || found);
     pthread_once(&places_once, draw_places);
-    (DTP_HAS_AVX2 ? hash_places_avx2 : hash_places)(dtp_mix(key, block), keep, force, out);
+    return DTP_HAS_AVX2 ? walk_avx2(stream, first, blocks, out, found)
+                        : walk_cases(stream, first, blocks, out, found);
+}
+
+void dtp_stream_write(const struct dtp_stream *stream, size_t first_block, size_t blocks, void *out)
+{
+    walk_stream(stream, first_block, blocks, out, NULL);
+}
+
+size_t dtp_stream_match(const struct dtp_stream *stream, size_t first_block, size_t blocks,
+                        const void *found)
+{
+    return walk_stream(stream, first_block, blocks, NULL, found);
 }
 
 void dtp_block_noise(uint64_t key, uint64_t block, void *out)
 {
-    dtp_block_masked_noise(key, block, NULL, NULL, out);
+    const struct dtp_stream bytes = { .key = key, .masks.all_free = true, .period = 1 };
+
+    dtp_stream_write(&bytes, block, 1, out);
 }
 
 void dtp_block_invert(uint8_t *bytes, size_t size)
@@ -88,7 +153,7 @@ void dtp_block_invert(uint8_t *bytes, size_t size)
         bytes[at] = (uint8_t)~bytes[at];
 }
 
-static inline bool differs(const uint8_t *a, const uint8_t *b, const uint8_t *mask, size_t size)
+ALWAYS_INLINE bool differs(const uint8_t *a, const uint8_t *b, const uint8_t *mask, size_t size)
 {
     vector changed = { 0 };
     uint32_t any = 0;
@@ -99,9 +164,7 @@ static inline bool differs(const uint8_t *a, const uint8_t *b, const uint8_t *ma
             (*(const vector *)(a + at) ^ *(const vector *)(b + at)) & *(const vector *)(mask + at);
     for (; at < size; at++)
         any |= (a[at] ^ b[at]) & mask[at];
-    for (int i = 0; i < VECTOR_WORDS; i++)
-        any |= changed[i];
-    return any != 0;
+    return any != 0 || any_bit(&changed);
 }
 
 DTP_FOR_AVX2 static bool differs_avx2(const uint8_t *a, const uint8_t *b, const uint8_t *mask,
@@ -112,5 +175,5 @@ DTP_FOR_AVX2 static bool differs_avx2(const uint8_t *a, const uint8_t *b, const 
 
 bool dtp_block_differs(const uint8_t *a, const uint8_t *b, const uint8_t *mask, size_t size)
 {
-    return (DTP_HAS_AVX2 ? differs_avx2 : differs)(a, b, mask, size);
+    return DTP_HAS_AVX2 ? differs_avx2(a, b, mask, size) : differs(a, b, mask, size);
 }

@@ -6,7 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DTP_BLOCK = 1024 };
+#include "dtp/masks.h"
+
+/* A block of noise is one 64-bit number for each element of a batch. */
+enum { DTP_BLOCK = 1024, DTP_BATCH = DTP_BLOCK / sizeof(uint64_t) };
 
 /* A function marked DTP_FOR_AVX2 holds a second copy of all it calls in its file. */
 #if defined(__x86_64__) && !defined(DTP_PORTABLE)
@@ -20,9 +23,20 @@ enum { DTP_BLOCK = 1024 };
 /* Block number `block` of the endless noise that `key` names. */
 void dtp_block_noise(uint64_t key, uint64_t block, void *out);
 
-/* The same, as (noise & keep) | force. */
-void dtp_block_masked_noise(uint64_t key, uint64_t block, const uint8_t *keep, const uint8_t *force,
-                            void *out);
+/* Noise made valid for a type: (noise & keep) | force. */
+struct dtp_stream {
+    uint64_t key;
+    struct dtp_masks masks; /* for offset 0 */
+    size_t period;          /* of the masks */
+    bool complement;
+};
+
+void dtp_stream_write(const struct dtp_stream *stream, size_t first_block, size_t blocks,
+                      void *out);
+
+/* How many blocks are right before the first wrong one. */
+size_t dtp_stream_match(const struct dtp_stream *stream, size_t first_block, size_t blocks,
+                        const void *found);
 
 void dtp_block_invert(uint8_t *bytes, size_t size);
 

@@ -23,69 +23,82 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static bool is_predefined_reduction(const struct dtp_content *content)
-{
-    return content->source != DTP_STREAM && content->op != DTP_USER;
-}
-
 static size_t piece_size(const struct dtp_content *content)
 {
-    assert(content->source == DTP_STREAM || dtp_op_allows(content->op, content->type));
-    assert(content->source == DTP_STREAM || (0 <= content->rank && content->rank < content->ranks));
-    return is_predefined_reduction(content) ? DTP_BATCH * content->type->extent : DTP_BLOCK;
+    if (content->source == DTP_STREAM)
+        return DTP_BLOCK;
+    assert(dtp_op_allows(content->op, content->type));
+    assert(0 <= content->rank && content->rank < content->ranks);
+    return content->op == DTP_USER ? DTP_BLOCK : DTP_BATCH * content->type->extent;
 }
 
-static void make_stream(const struct dtp_content *content, size_t block, uint8_t *out)
+static struct dtp_stream stream_of(const struct dtp_content *content)
 {
-    const struct dtp_masks masks =
-        dtp_masks_at(content->type, content->external32, block * DTP_BLOCK);
-
-    dtp_block_masked_noise(content->key, block, masks.keep, masks.force, out);
+    return (struct dtp_stream){
+        .key = content->key,
+        .masks = dtp_masks_at(content->type, content->external32, 0),
+        .period = content->type->extent,
+        .complement = content->complement,
+    };
 }
 
 /* Each prefix's result is a stream, and a share is the step from one to the next. */
 static void make_user_reduction(const struct dtp_content *content, size_t block, uint8_t *out)
 {
-    const struct dtp_masks masks = dtp_masks_at(content->type, false, block * DTP_BLOCK);
-    const uint64_t rank = (uint64_t)content->rank;
-    _Alignas(64) uint8_t before[DTP_BLOCK];
+    struct dtp_stream prefix = {
+        .key = dtp_mix(content->key, content->rank),
+        .masks = dtp_masks_at(content->type, false, 0),
+        .period = content->type->extent,
+    };
 
-    dtp_block_masked_noise(dtp_mix(content->key, rank), block, masks.keep, masks.force, out);
-    if (content->source == DTP_SHARE && rank > 0) {
-        dtp_block_masked_noise(dtp_mix(content->key, rank - 1), block, masks.keep, masks.force,
-                               before);
+    dtp_stream_write(&prefix, block, 1, out);
+    if (content->source == DTP_SHARE && content->rank > 0) {
+        const struct dtp_masks masks = dtp_masks_at(content->type, false, block * DTP_BLOCK);
+        _Alignas(64) uint8_t before[DTP_BLOCK];
+
+        prefix.key = dtp_mix(content->key, content->rank - 1);
+        dtp_stream_write(&prefix, block, 1, before);
         dtp_user_op_divide(&masks, before, out);
     }
 }
 
-static void make_piece(const struct dtp_content *content, size_t number, size_t size, uint8_t *out)
+static void make_pieces(const struct dtp_content *content, size_t first, size_t pieces,
+                        uint8_t *out)
 {
-    if (is_predefined_reduction(content))
-        dtp_reduction_batch(content, number, out);
-    else if (content->source == DTP_STREAM)
-        make_stream(content, number, out);
-    else
-        make_user_reduction(content, number, out);
-    if (content->complement)
-        dtp_block_invert(out, size);
+    const size_t size = piece_size(content);
+
+    if (content->source == DTP_STREAM) {
+        const struct dtp_stream stream = stream_of(content);
+
+        dtp_stream_write(&stream, first, pieces, out);
+        return;
+    }
+    for (size_t number = first; number < first + pieces; number++, out += size) {
+        (content->op == DTP_USER ? make_user_reduction : dtp_reduction_batch)(content, number, out);
+        if (content->complement)
+            dtp_block_invert(out, size);
+    }
 }
 
 void dtp_generate(const struct dtp_content *content, size_t first, size_t count, void *elements)
 {
     const size_t size = piece_size(content);
     const size_t start = first * content->type->extent;
-    size_t left = count * content->type->extent;
-    uint8_t *out = elements;
+    const size_t end = start + count * content->type->extent;
     _Alignas(64) uint8_t piece[LONGEST_PIECE];
 
-    for (size_t number = start / size, skip = start % size; left > 0; number++, skip = 0) {
-        const size_t length = least(size - skip, left);
+    for (size_t offset = start, length; offset < end; offset += length) {
+        uint8_t *out = (uint8_t *)elements + (offset - start);
+        const size_t skip = offset % size;
 
-        make_piece(content, number, size, length == size ? out : piece);
-        if (length < size)
+        if (skip == 0 && end - offset >= size) {
+            length = (end - offset) / size * size;
+            make_pieces(content, offset / size, length / size, out);
+        } else {
+            length = least(size - skip, end - offset);
+            make_pieces(content, offset / size, 1, piece);
             memcpy(out, piece + skip, length);
-        out += length;
-        left -= length;
+        }
     }
 }
 
@@ -112,27 +125,45 @@ static void compare(const struct dtp_type *type, size_t offset, const uint8_t *e
     }
 }
 
+/* Checks a stream's whole blocks without storing them. Returns the bytes that proved right. */
+static size_t skip_right_blocks(const struct dtp_content *content, size_t offset, size_t size,
+                                const uint8_t *found)
+{
+    if (content->source != DTP_STREAM || offset % DTP_BLOCK != 0 || size < DTP_BLOCK)
+        return 0;
+    const struct dtp_stream stream = stream_of(content);
+
+    return DTP_BLOCK * dtp_stream_match(&stream, offset / DTP_BLOCK, size / DTP_BLOCK, found);
+}
+
+/* Checks `size` bytes at most, and stops at the end of a piece. Returns the bytes checked. */
+static size_t check_piece(const struct dtp_content *content, size_t offset, size_t size,
+                          const uint8_t *found, struct tally *tally)
+{
+    const size_t whole = piece_size(content);
+    const size_t skip = offset % whole;
+    const size_t length = least(whole - skip, size);
+    _Alignas(64) uint8_t piece[LONGEST_PIECE];
+
+    make_pieces(content, offset / whole, 1, piece);
+    for (size_t at = 0; at < length; at += DTP_BLOCK)
+        compare(content->type, offset + at, piece + skip + at, found + at,
+                least(length - at, DTP_BLOCK), tally);
+    return length;
+}
+
 size_t dtp_count_wrong(const struct dtp_content *content, size_t first, size_t count,
                        const void *elements, size_t *first_bad)
 {
-    const struct dtp_type *type = content->type;
-    const size_t size = piece_size(content);
-    const size_t start = first * type->extent;
-    const size_t total = count ? (count - 1) * type->extent + type->true_extent : 0;
+    const size_t start = first * content->type->extent;
+    const size_t size = dtp_array_bytes(content->type, count);
+    const uint8_t *found = elements;
     struct tally tally = { 0 };
-    size_t done = 0;
-    _Alignas(64) uint8_t piece[LONGEST_PIECE];
 
-    for (size_t number = start / size, at = start % size; done < total; number++, at = 0) {
-        make_piece(content, number, size, piece);
-        while (at < size && done < total) {
-            const size_t length = least(least(size - at, total - done), DTP_BLOCK);
-
-            compare(type, start + done, piece + at, (const uint8_t *)elements + done, length,
-                    &tally);
-            at += length;
-            done += length;
-        }
+    for (size_t done = 0; done < size;) {
+        done += skip_right_blocks(content, start + done, size - done, found + done);
+        if (done < size)
+            done += check_piece(content, start + done, size - done, found + done, &tally);
     }
     if (tally.wrong > 0 && first_bad)
         *first_bad = tally.first - first;

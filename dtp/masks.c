@@ -14,6 +14,7 @@ struct pattern {
     uint8_t keep_external32[LENGTH];
     uint8_t force[LENGTH];
     uint8_t significant[LENGTH];
+    bool all_free;
 };
 
 static struct pattern patterns[DTP_PREDEFINED_COUNT];
@@ -96,6 +97,9 @@ static void build_pattern(const struct dtp_type *type, struct pattern *pattern)
         narrow(pattern->keep, type->scalar_size, 1);
     memcpy(pattern->keep_external32, pattern->keep, type->extent);
     narrow(pattern->keep_external32, type->scalar_size, external32_bits(type));
+    pattern->all_free = true;
+    for (size_t at = 0; at < type->extent; at++)
+        pattern->all_free &= pattern->keep[at] == 0xff;
 
     repeat(pattern->keep, type->extent);
     repeat(pattern->keep_external32, type->extent);
@@ -119,5 +123,6 @@ struct dtp_masks dtp_masks_at(const struct dtp_type *type, bool external32, size
         .keep = (external32 ? pattern->keep_external32 : pattern->keep) + phase,
         .force = pattern->force + phase,
         .significant = pattern->significant + phase,
+        .all_free = pattern->all_free && !external32,
     };
 }

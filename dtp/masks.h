@@ -7,11 +7,13 @@
 
 #include "dtp/types.h"
 
-/* Each is DTP_BLOCK bytes long. */
+/* Each repeats with the type's extent. Those for offset 0 are an extent longer than DTP_BLOCK,
+ * and none is shorter than DTP_BLOCK. */
 struct dtp_masks {
     const uint8_t *keep;        /* may take any value */
     const uint8_t *force;       /* set in each value that we make; the remaining bits are clear */
     const uint8_t *significant; /* not padding */
+    bool all_free;
 };
 
 /* The masks for the bytes of an array from `offset` on. */

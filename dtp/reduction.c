@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "dtp/scalar.h"
+#include "dtp/store.h"
 
 /* One number per element, in two's complement. */
 typedef uint64_t lanes[DTP_BATCH];
@@ -385,47 +386,6 @@ static unsigned exact_bits(const struct dtp_type *type)
     return 64;
 }
 
-/* Each C type has its own loops, and one of them knows its stride. */
-#define DEFINE_STORE(name, ctype, bytes)                                                           \
-    static void name(const uint64_t *restrict values, size_t stride, uint8_t *restrict out)        \
-    {                                                                                              \
-        ctype converted[DTP_BATCH];                                                                \
-                                                                                                   \
-        for (size_t i = 0; i < DTP_BATCH; i++)                                                     \
-            converted[i] = (ctype)(int64_t)values[i];                                              \
-        if (stride == (bytes))                                                                     \
-            memcpy(out, converted, sizeof converted);                                              \
-        else                                                                                       \
-            for (size_t i = 0; i < DTP_BATCH; i++)                                                 \
-                memcpy(out + i * stride, &converted[i], bytes);                                    \
-    }
-
-DEFINE_STORE(store_8, uint8_t, 1)
-DEFINE_STORE(store_16, uint16_t, 2)
-DEFINE_STORE(store_32, uint32_t, 4)
-DEFINE_STORE(store_64, uint64_t, 8)
-DEFINE_STORE(store_float, float, sizeof(float))
-DEFINE_STORE(store_double, double, sizeof(double))
-DEFINE_STORE(store_long_double, long double, DTP_LONG_DOUBLE_BYTES)
-
-static void store(const lanes values, bool is_floating, size_t size, size_t stride, uint8_t *out)
-{
-    if (is_floating && size == sizeof(float))
-        store_float(values, stride, out);
-    else if (is_floating && size == sizeof(double))
-        store_double(values, stride, out);
-    else if (is_floating)
-        store_long_double(values, stride, out);
-    else if (size == 1)
-        store_8(values, stride, out);
-    else if (size == 2)
-        store_16(values, stride, out);
-    else if (size == 4)
-        store_32(values, stride, out);
-    else
-        store_64(values, stride, out);
-}
-
 static void write_batch(const struct dtp_content *content, uint64_t number, uint8_t *out)
 {
     const struct dtp_type *type = content->type;
@@ -446,10 +406,10 @@ static void write_batch(const struct dtp_content *content, uint64_t number, uint
     compute(&batch, op, is_complex, first, second);
     if (type->size < type->extent || type->scalar_size > sizeof(double))
         memset(out, 0, DTP_BATCH * type->extent);
-    store(first, dtp_is_floating(type), type->scalar_size, type->extent, out);
+    dtp_store_batch(first, dtp_is_floating(type), type->scalar_size, type->extent, out);
     if (is_complex || op == DTP_MAXLOC || op == DTP_MINLOC)
-        store(second, is_complex, is_complex ? type->scalar_size : sizeof(int), type->extent,
-              out + type->second_offset);
+        dtp_store_batch(second, is_complex, is_complex ? type->scalar_size : sizeof(int),
+                        type->extent, out + type->second_offset);
 }
 
 DTP_FOR_AVX2 static void write_batch_avx2(const struct dtp_content *content, uint64_t number,

@@ -5,10 +5,7 @@
 #include "dtp/block.h"
 #include "dtp/content.h"
 
-enum {
-    DTP_BATCH = DTP_BLOCK / sizeof(uint64_t),
-    DTP_LONGEST_BATCH = DTP_BATCH * sizeof(long double _Complex), /* in bytes */
-};
+enum { DTP_LONGEST_BATCH = DTP_BATCH * sizeof(long double _Complex) }; /* in bytes */
 
 /* Writes the DTP_BATCH elements from number * DTP_BATCH on. */
 void dtp_reduction_batch(const struct dtp_content *content, uint64_t number, uint8_t *out);

@@ -92,6 +92,11 @@ bool dtp_is_floating(const struct dtp_type *type)
            type->class == DTP_FLOATING_PAIR;
 }
 
+size_t dtp_array_bytes(const struct dtp_type *type, size_t count)
+{
+    return count ? (count - 1) * type->extent + type->true_extent : 0;
+}
+
 /* The table in the standard's "Predefined Reduction Operations". */
 bool dtp_op_allows(enum dtp_op op, const struct dtp_type *type)
 {

@@ -108,6 +108,9 @@ bool dtp_op_allows(enum dtp_op op, const struct dtp_type *type);
 bool dtp_is_pair(const struct dtp_type *type);
 bool dtp_is_floating(const struct dtp_type *type); /* complex types and floating pairs too */
 
+/* The bytes of an array, up to its last element's true extent. */
+size_t dtp_array_bytes(const struct dtp_type *type, size_t count);
+
 /* The value of one element, which need not be aligned, for a message. */
 void dtp_format(const struct dtp_type *type, const void *element, char *text, size_t size);
 

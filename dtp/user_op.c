@@ -64,7 +64,7 @@ static void apply(const struct dtp_masks *masks, const uint8_t *in, uint8_t *ino
 
 void dtp_apply_user_op(const struct dtp_type *type, const void *in, void *inout, size_t count)
 {
-    const size_t size = count ? (count - 1) * type->extent + type->true_extent : 0;
+    const size_t size = dtp_array_bytes(type, count);
 
     for (size_t at = 0; at < size; at += DTP_BLOCK) {
         const struct dtp_masks masks = dtp_masks_at(type, false, at);

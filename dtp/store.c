@@ -1,0 +1,60 @@
+#include "dtp/store.h"
+
+#include <string.h>
+
+#include "dtp/block.h"
+#include "dtp/scalar.h"
+
+/* Each C type has its own loops, so that nothing is decided per element. */
+#define DEFINE_STORE(name, ctype, bytes)                                                           \
+    static void name(const uint64_t *restrict values, size_t stride, uint8_t *restrict out)        \
+    {                                                                                              \
+        ctype converted[DTP_BATCH];                                                                \
+                                                                                                   \
+        for (size_t i = 0; i < DTP_BATCH; i++)                                                     \
+            converted[i] = (ctype)(int64_t)values[i];                                              \
+        if (stride == (bytes))                                                                     \
+            memcpy(out, converted, sizeof converted);                                              \
+        else                                                                                       \
+            for (size_t i = 0; i < DTP_BATCH; i++)                                                 \
+                memcpy(out + i * stride, &converted[i], bytes);                                    \
+    }
+
+DEFINE_STORE(store_8, uint8_t, 1)
+DEFINE_STORE(store_16, uint16_t, 2)
+DEFINE_STORE(store_32, uint32_t, 4)
+DEFINE_STORE(store_64, uint64_t, 8)
+DEFINE_STORE(store_float, float, sizeof(float))
+DEFINE_STORE(store_double, double, sizeof(double))
+DEFINE_STORE(store_long_double, long double, DTP_LONG_DOUBLE_BYTES)
+
+static void store(const uint64_t *values, bool is_floating, size_t size, size_t stride,
+                  uint8_t *out)
+{
+    if (is_floating && size == sizeof(float))
+        store_float(values, stride, out);
+    else if (is_floating && size == sizeof(double))
+        store_double(values, stride, out);
+    else if (is_floating)
+        store_long_double(values, stride, out);
+    else if (size == 1)
+        store_8(values, stride, out);
+    else if (size == 2)
+        store_16(values, stride, out);
+    else if (size == 4)
+        store_32(values, stride, out);
+    else
+        store_64(values, stride, out);
+}
+
+DTP_FOR_AVX2 static void store_avx2(const uint64_t *values, bool is_floating, size_t size,
+                                    size_t stride, uint8_t *out)
+{
+    store(values, is_floating, size, stride, out);
+}
+
+void dtp_store_batch(const uint64_t *values, bool is_floating, size_t size, size_t stride,
+                     uint8_t *out)
+{
+    (DTP_HAS_AVX2 ? store_avx2 : store)(values, is_floating, size, stride, out);
+}
