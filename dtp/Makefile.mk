@@ -41,3 +41,4 @@ selftest_unit_dtp_matrix_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
 endif
 
 # Buffer images
+dtp_libdtp_la_SOURCES += dtp/image.c dtp/image.h dtp/layout.c dtp/layout.h

@@ -1,0 +1,42 @@
+MTEST_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+MTEST_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS)
+MTEST_LIBS = mtest/libmtest.la $(MPI_LIBS)
+
+# Static, so that a test program is one file to copy to a node, and a real one for a debugger.
+lib_LTLIBRARIES += mtest/libmtest.la
+mtest_libmtest_la_CPPFLAGS = $(MTEST_CPPFLAGS)
+mtest_libmtest_la_LDFLAGS = $(AM_LDFLAGS) -static
+mtest_libmtest_la_LIBADD = dtp/libdtp.la gpu/libgpu.la
+mtest_libmtest_la_SOURCES = \
+    mtest/axes.c mtest/axes.h \
+    mtest/backtrace.c mtest/backtrace.h \
+    mtest/buffer.c mtest/buffer.h \
+    mtest/cell.c mtest/cell.h \
+    mtest/comms.c mtest/comms.h \
+    mtest/datatypes.c mtest/datatypes.h \
+    mtest/events.c mtest/events.h \
+    mtest/expect.c \
+    mtest/fatal.c mtest/fatal.h \
+    mtest/kinds.c mtest/kinds.h \
+    mtest/launcher.c mtest/launcher.h \
+    mtest/mtest.h \
+    mtest/options.c mtest/options.h \
+    mtest/parse.c mtest/parse.h \
+    mtest/pool.c mtest/pool.h \
+    mtest/program.c mtest/program.h \
+    mtest/protocol.h \
+    mtest/transfer.c mtest/transfer.h \
+    mtest/verdict.c mtest/verdict.h \
+    mtest/world.c mtest/world.h \
+    mtest/yield.c mtest/yield.h
+
+pkglibexec_PROGRAMS += mtest/memtrix-probe
+mtest_memtrix_probe_SOURCES = mtest/probe.c
+mtest_memtrix_probe_CPPFLAGS = $(MTEST_CPPFLAGS)
+mtest_memtrix_probe_LDFLAGS = $(MTEST_LDFLAGS)
+mtest_memtrix_probe_LDADD = $(MTEST_LIBS)
+
+pkglib_LTLIBRARIES += mtest/memtrix-yield.la
+mtest_memtrix_yield_la_SOURCES = mtest/yield.c mtest/launcher.c
+mtest_memtrix_yield_la_LDFLAGS = -module -avoid-version -shared \
+    -export-symbols-regex '^ucp_worker_progress$$'

@@ -1,0 +1,156 @@
+#include "mtest/axes.h"
+
+#include <string.h>
+
+#include "dtp/content.h"
+#include "mtest/comms.h"
+#include "mtest/fatal.h"
+#include "mtest/world.h"
+
+#define VALUES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* In the order of the id, which stored globs rely on: a new axis goes last. Values are in the
+ * order of their enums. */
+static const struct {
+    unsigned flag; /* 0 for every test */
+    struct dtp_axis axis;
+} library_axes[] = {
+    { MTEST_AXIS_ROOT, { .name = "root", .values = VALUES("first", "last"), .in_smoke = true } },
+    { MTEST_AXIS_IN_PLACE,
+      { .name = "in_place", .values = VALUES("no", "yes"), .in_smoke = true } },
+    { MTEST_AXIS_BUFFERS, { .name = "buffers", .values = VALUES("same", "crossed", "split") } },
+    { 0,
+      { .name = "position",
+        .values = VALUES("inside", "base", "element", "slice"),
+        .in_smoke = true,
+        .meets_large_sizes = true,
+        .costly = "slice" } },
+    { 0, { .name = "alloc", .values = VALUES("pool", "fresh") } },
+    { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
+};
+
+static bool excludes(const void *context, const char *axis, const char *value,
+                     const char *other_axis, const char *other_value)
+{
+    enum dtp_op op = DTP_SUM;
+
+    (void)context;
+    return strcmp(axis, "op") == 0 && strcmp(other_axis, "type") == 0 && dtp_op_find(value, &op) &&
+           !dtp_op_allows(op, dtp_type_find(other_value));
+}
+
+static void add_axis(struct dtp_plan *plan, struct dtp_axis axis)
+{
+    if (plan->axis_count == DTP_MAX_AXES)
+        mtest_fatal("%s has more than %d axes", plan->test, DTP_MAX_AXES);
+    plan->axes[plan->axis_count++] = axis;
+}
+
+void mtest_plan(const struct mtest *test, const struct mtest_options *options, int np,
+                struct dtp_plan *plan)
+{
+    *plan = (struct dtp_plan){
+        .test = test->name,
+        .np = np,
+        .level = options->level,
+        .pairs = options->pairs,
+        .pair_count = options->pair_count,
+        .types = options->types,
+        .type_count = options->type_count,
+        .sized = true,
+        .counts = options->counts,
+        .count_count = options->count_count,
+        .excludes = excludes,
+    };
+    if (plan->type_count == 0) {
+        plan->types = dtp_types();
+        while (plan->types[plan->type_count])
+            plan->type_count++;
+    }
+
+    if (test->axes & MTEST_AXIS_OP)
+        add_axis(plan, (struct dtp_axis){ .name = "op",
+                                          .values = dtp_op_names(),
+                                          .always_in_id = true,
+                                          .in_smoke = true });
+    for (size_t i = 0; i < sizeof library_axes / sizeof *library_axes; i++) {
+        if ((test->axes & library_axes[i].flag) == library_axes[i].flag)
+            add_axis(plan, library_axes[i].axis);
+    }
+    for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++)
+        add_axis(plan, *axis);
+}
+
+static size_t find_axis(const struct dtp_plan *plan, const char *name)
+{
+    size_t axis = 0;
+
+    while (axis < plan->axis_count && strcmp(plan->axes[axis].name, name) != 0)
+        axis++;
+    return axis;
+}
+
+static size_t find_value(const struct dtp_axis *axis, const char *value)
+{
+    for (size_t i = 0; axis->values[i]; i++) {
+        if (strcmp(axis->values[i], value) == 0)
+            return i;
+    }
+    mtest_fatal("the axis %s has no value '%s'", axis->name, value);
+}
+
+/* The place of the cell's value on an axis; 0, the default, if the test lacks the axis. */
+static size_t choice(const struct mtest_setting *setting, const char *name)
+{
+    const size_t axis = find_axis(setting->plan, name);
+
+    if (axis == setting->plan->axis_count)
+        return 0;
+    return find_value(&setting->plan->axes[axis], setting->coordinates->values[axis]);
+}
+
+bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
+{
+    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+    const size_t place = find_axis(setting->plan, axis);
+
+    return place < setting->plan->axis_count &&
+           find_value(&setting->plan->axes[place], value) == choice(setting, axis);
+}
+
+/* Only the pair's two kinds are used, so that a host/host cell never touches a GPU. */
+static void resolve_kinds(struct mtest_setting *setting)
+{
+    const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
+    const int parity = mtest_world()->rank % 2;
+    const bool split = mtest_is(&setting->cell, "buffers", "split");
+    const bool crossed = mtest_is(&setting->cell, "buffers", "crossed");
+    enum gpu_kind kinds[2] = { GPU_HOST, GPU_HOST };
+
+    if (!gpu_kind_parse(pair->even, &kinds[0]) || !gpu_kind_parse(pair->odd, &kinds[1]))
+        mtest_fatal("unknown memory pair %s/%s", pair->even, pair->odd);
+    setting->send_kind = kinds[split ? 0 : parity];
+    setting->recv_kind = kinds[split ? 1 : parity ^ crossed];
+}
+
+void mtest_setting_resolve(struct mtest_setting *setting, uint64_t seed)
+{
+    struct mtest_cell *c = &setting->cell;
+    const enum mtest_comm_shape shape = choice(setting, "comm");
+
+    setting->key = dtp_mix_text(seed, c->id);
+    setting->op = choice(setting, "op");
+    setting->group = mtest_comm_group(shape);
+    setting->position = choice(setting, "position");
+    setting->fresh = mtest_is(c, "alloc", "fresh");
+    resolve_kinds(setting);
+
+    c->base = setting->coordinates->type;
+    c->count = setting->coordinates->count;
+    c->in_place = mtest_is(c, "in_place", "yes");
+    c->comm = mtest_comm(shape);
+    MTEST_MUST(PMPI_Comm_rank(c->comm, &c->rank));
+    MTEST_MUST(PMPI_Comm_size(c->comm, &c->size));
+    c->root = mtest_is(c, "root", "last") ? c->size - 1 : 0;
+    c->is_root = c->rank == c->root;
+}

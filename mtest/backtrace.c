@@ -1,0 +1,180 @@
+#include "mtest/backtrace.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mtest/buffer.h"
+#include "mtest/events.h"
+#include "mtest/fatal.h"
+#include "mtest/verdict.h"
+#include "mtest/world.h"
+
+/* The handler and the kernel's trampoline lie above the frame that was interrupted. */
+enum { MOST_FRAMES = 40, HANDLER_FRAMES = 2, STACK_BYTES = 1 << 17 };
+
+static const struct {
+    int number;
+    const char *name;
+} deadly_signals[] = {
+    { SIGSEGV, "SIGSEGV" }, { SIGBUS, "SIGBUS" },   { SIGFPE, "SIGFPE" },
+    { SIGILL, "SIGILL" },   { SIGABRT, "SIGABRT" },
+};
+
+static pthread_t main_thread;
+static char program_path[1024];
+
+struct text {
+    char chars[MTEST_MESSAGE_SIZE];
+    size_t length;
+};
+
+static void append(struct text *text, const char *more)
+{
+    for (; *more && text->length + 1 < sizeof text->chars; more++)
+        text->chars[text->length++] = *more;
+    text->chars[text->length] = '\0';
+}
+
+static void send_frames(void *const *frames, int count)
+{
+    const struct mtest_digits rank = mtest_digits(mtest_world()->rank, 10);
+    Dl_info self;
+
+    if (!dladdr(&main_thread, &self))
+        self.dli_fbase = NULL;
+    for (int i = HANDLER_FRAMES; i < count; i++) {
+        /* A return address may already belong to the next line or function. */
+        const char *address = (const char *)frames[i] - (i > HANDLER_FRAMES);
+        Dl_info info;
+
+        if (dladdr(address, &info))
+            mtest_event("frame", mtest_current_id(), rank.text,
+                        info.dli_fbase == self.dli_fbase ? program_path : info.dli_fname,
+                        mtest_digits(address - (const char *)info.dli_fbase, 16).text,
+                        info.dli_sname ? info.dli_sname : "", NULL);
+    }
+}
+
+static void describe_address(struct text *text, const unsigned char *address)
+{
+    char fault[256];
+
+    if (gpu_describe_fault(address, fault, sizeof fault)) {
+        append(text, ": ");
+        append(text, fault);
+    }
+    for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        const struct mtest_allocation *allocation = &buffer->allocation;
+        const unsigned char *start = buffer->buf.ptr;
+
+        if (allocation->base &&
+            (uintptr_t)address - (uintptr_t)allocation->base < allocation->size) {
+            append(text, address < start ? "; at offset -" : "; at offset ");
+            append(text,
+                   mtest_digits(address < start ? start - address : address - start, 10).text);
+            append(text, " of the ");
+            append(text, buffer->buf.name);
+            append(text, " buffer (");
+            append(text, gpu_kind_name(allocation->kind));
+            append(text, ")");
+        }
+    }
+}
+
+static void tell_user(const struct text *cause, void *const *frames, int count)
+{
+    struct text line = { 0 };
+
+    append(&line, mtest_current_id());
+    append(&line, line.length > 0 ? ": rank " : "rank ");
+    append(&line, mtest_digits(mtest_world()->rank, 10).text);
+    append(&line, ": ");
+    append(&line, cause->chars);
+    append(&line, "\n");
+    if (write(STDERR_FILENO, line.chars, line.length) > 0 && count > HANDLER_FRAMES)
+        backtrace_symbols_fd(frames + HANDLER_FRAMES, count - HANDLER_FRAMES, STDERR_FILENO);
+}
+
+static void on_crash(int number, siginfo_t *info, void *context)
+{
+    void *frames[MOST_FRAMES];
+    struct text cause = { 0 };
+
+    (void)context;
+    for (size_t i = 0; i < sizeof deadly_signals / sizeof *deadly_signals; i++) {
+        if (deadly_signals[i].number == number)
+            append(&cause, deadly_signals[i].name);
+    }
+    if (number == SIGSEGV || number == SIGBUS)
+        describe_address(&cause, info->si_addr);
+
+    /* The cause goes first, in case the stack is too broken to walk. */
+    mtest_event("crash", mtest_current_id(), mtest_digits(mtest_world()->rank, 10).text,
+                cause.chars, NULL);
+
+    const int count = backtrace(frames, MOST_FRAMES);
+
+    if (mtest_events_enabled())
+        send_frames(frames, count);
+    else
+        tell_user(&cause, frames, count);
+    raise(number);
+}
+
+static void on_stall(int number, siginfo_t *info, void *context)
+{
+    const int saved_errno = errno;
+    void *frames[MOST_FRAMES];
+
+    (void)info;
+    (void)context;
+    if (pthread_equal(pthread_self(), main_thread)) {
+        mtest_event("stall", mtest_current_id(), mtest_digits(mtest_world()->rank, 10).text, NULL);
+        send_frames(frames, backtrace(frames, MOST_FRAMES));
+    } else {
+        pthread_kill(main_thread, number);
+    }
+    errno = saved_errno;
+}
+
+static void handle(int number, void (*handler)(int, siginfo_t *, void *), int flags)
+{
+    const struct sigaction action = { .sa_sigaction = handler, .sa_flags = SA_SIGINFO | flags };
+
+    if (sigaction(number, &action, NULL) != 0)
+        mtest_fatal("sigaction: %s", strerror(errno));
+}
+
+void mtest_backtrace_on_crash(void)
+{
+    static char stack[STACK_BYTES];
+    const stack_t spare_stack = { .ss_sp = stack, .ss_size = sizeof stack };
+    void *frame = NULL;
+
+    main_thread = pthread_self();
+    if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
+        strncpy(program_path, program_invocation_name, sizeof program_path - 1);
+    /* The first call loads a library, which a handler must not do. */
+    backtrace(&frame, 1);
+    if (sigaltstack(&spare_stack, NULL) != 0)
+        mtest_fatal("sigaltstack: %s", strerror(errno));
+    for (size_t i = 0; i < sizeof deadly_signals / sizeof *deadly_signals; i++)
+        handle(deadly_signals[i].number, on_crash, SA_ONSTACK | SA_RESETHAND);
+}
+
+void mtest_backtrace_after(unsigned seconds)
+{
+    static bool armed;
+
+    if (seconds > 0 && !armed) {
+        handle(SIGALRM, on_stall, SA_RESTART);
+        armed = true;
+    }
+    if (armed)
+        alarm(seconds);
+}

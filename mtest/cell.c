@@ -1,0 +1,217 @@
+#include "mtest/cell.h"
+
+#include <string.h>
+
+#include "mtest/comms.h"
+#include "mtest/datatypes.h"
+#include "mtest/fatal.h"
+#include "mtest/transfer.h"
+#include "mtest/world.h"
+
+enum { DEFAULT_MAX_BUFFER = 1 << 30 };
+
+static enum { DESCRIBING, IN_ROUND, OVER } phase;
+
+static void check_freed(bool freed)
+{
+    if (!freed)
+        mtest_fail("memory cannot be freed: %s", gpu_error());
+}
+
+static void return_memory(void)
+{
+    for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next)
+        check_freed(mtest_pool_return(&buffer->allocation));
+}
+
+/* Skips the cell, and is false, if its buffers are more than this rank may have. */
+static bool arrange_within_limits(const struct mtest_setting *setting)
+{
+    const struct mtest_world *world = mtest_world();
+    const size_t max_buffer =
+        mtest_max_buffer(setting->plan->level == DTP_FULL ? PTRDIFF_MAX : DEFAULT_MAX_BUFFER);
+    size_t on_device = 0;
+    size_t in_all = 0;
+
+    for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        const enum gpu_kind kind = buffer->buf.kind;
+
+        if (!mtest_buffer_arrange(buffer)) {
+            mtest_skip("a count of the %s buffer passes INT_MAX", buffer->buf.name);
+            return false;
+        }
+        if (buffer->in_place)
+            continue;
+        if (buffer->image.high - buffer->image.low > max_buffer) {
+            mtest_skip("the %s buffer needs %zu bytes, and MPITEST_MAXBUFFER is %zu",
+                       buffer->buf.name, buffer->image.high - buffer->image.low, max_buffer);
+            return false;
+        }
+        in_all += buffer->allocation.size;
+        on_device += kind == GPU_DEVICE || kind == GPU_MANAGED ? buffer->allocation.size : 0;
+    }
+
+    /* The host also holds our staging copy and the MPI's own. */
+    if (on_device > world->device_share)
+        mtest_skip("rank %d needs %zu bytes of device memory, and its share of what is free is %zu",
+                   world->rank, on_device, world->device_share);
+    else if (in_all > world->host_share / 3)
+        mtest_skip("rank %d needs %zu bytes, more than a third of its share of the host's memory",
+                   world->rank, in_all);
+    else
+        return true;
+    return false;
+}
+
+static enum gpu_status take_memory(struct mtest_buffer *buffer, bool last_try)
+{
+    const struct mtest_allocation *allocation = &buffer->allocation;
+    enum gpu_status status = mtest_pool_take(&buffer->allocation);
+    const char *reason = gpu_error();
+
+    if (status == GPU_OK && !mtest_staging_reserve(buffer)) {
+        status = GPU_NO_MEMORY;
+        reason = "no host memory for a copy";
+    }
+    if (status == GPU_OK)
+        buffer->buf.ptr = allocation->base + buffer->offset;
+    else if (status == GPU_UNSUPPORTED || (status == GPU_NO_MEMORY && last_try))
+        mtest_skip("rank %d cannot allocate %zu bytes of %s memory: %s", mtest_world()->rank,
+                   allocation->size, gpu_kind_name(allocation->kind), reason);
+    else if (status != GPU_NO_MEMORY)
+        mtest_fail("cannot allocate %zu bytes of %s memory: %s", allocation->size,
+                   gpu_kind_name(allocation->kind), reason);
+    return status;
+}
+
+static enum gpu_status take_all_memory(bool last_try)
+{
+    enum gpu_status status = GPU_OK;
+
+    for (struct mtest_buffer *buffer = mtest_buffers(); buffer && status == GPU_OK;
+         buffer = buffer->next)
+        status = buffer->in_place ? GPU_OK : take_memory(buffer, last_try);
+    return status;
+}
+
+static void fill_all(struct mtest_cell *c)
+{
+    memset(&c->status, 0x5a, sizeof c->status);
+    for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        if (!buffer->in_place)
+            mtest_buffer_fill(buffer, c->round);
+    }
+}
+
+static bool all_go_on(struct mtest_tally all)
+{
+    if (all.failed > 0 || all.skipped > 0)
+        return false;
+    if (all.finished > 0)
+        mtest_fail("the test is at fault: its ranks disagree on the number of rounds");
+    return all.finished == 0;
+}
+
+static struct mtest_tally try_first_round(struct mtest_setting *setting, bool last_try)
+{
+    const enum gpu_status status =
+        arrange_within_limits(setting) ? take_all_memory(last_try) : GPU_UNSUPPORTED;
+
+    if (status == GPU_OK)
+        fill_all(&setting->cell);
+    return mtest_agree(status == GPU_NO_MEMORY ? MTEST_SHORT_OF_MEMORY : MTEST_READY);
+}
+
+static bool first_round(struct mtest_setting *setting)
+{
+    struct mtest_tally all = try_first_round(setting, false);
+
+    /* What is missing may lie idle in the pool of any rank on the device. */
+    if (all_go_on(all) && all.short_of_memory > 0) {
+        return_memory();
+        check_freed(mtest_pool_empty());
+        all = mtest_agree(MTEST_READY);
+        if (all_go_on(all))
+            all = try_first_round(setting, true);
+    }
+    return all_go_on(all);
+}
+
+static bool next_round(struct mtest_cell *c)
+{
+    /* Before the ranks meet again: that would give a late copy time to land. */
+    for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        if (!buffer->in_place)
+            mtest_buffer_verify(buffer);
+    }
+    if (++c->round >= c->rounds || mtest_had_mpi_error())
+        return false;
+    fill_all(c);
+    return all_go_on(mtest_agree(MTEST_READY));
+}
+
+bool mtest_round(struct mtest_cell *c)
+{
+    if (phase != OVER) {
+        const bool go_on =
+            phase == DESCRIBING ? first_round((struct mtest_setting *)c) : next_round(c);
+
+        phase = go_on ? IN_ROUND : OVER;
+    }
+    return phase == IN_ROUND;
+}
+
+static bool can_run(const struct mtest *test, const struct mtest_setting *setting)
+{
+    const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
+    const char *host = gpu_kind_name(GPU_HOST);
+
+    if (mtest_world()->size < test->min_ranks)
+        mtest_skip("needs %d ranks or more", test->min_ranks);
+    else if (gpu_device_count() == 0 &&
+             (strcmp(pair->even, host) != 0 || strcmp(pair->odd, host) != 0))
+        mtest_skip("needs a GPU, and the back end is none");
+    else
+        return true;
+    return false;
+}
+
+static void run_test(const struct mtest *test, struct mtest_setting *setting)
+{
+    struct mtest_cell *c = &setting->cell;
+    struct dtp_layout layout;
+
+    dtp_layout_contiguous(&layout, c->base, c->count);
+    c->form = test->form;
+    c->op = mtest_op(setting->op, &layout);
+    c->rounds = 1;
+    c->request = MPI_REQUEST_NULL;
+
+    phase = DESCRIBING;
+    test->run(c);
+    if (phase == IN_ROUND)
+        mtest_fail("the test is at fault: it left a round whose buffers were not checked");
+}
+
+void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uint64_t seed,
+                    struct mtest_verdict *verdict)
+{
+    mtest_verdict_begin(setting->cell.id);
+    mtest_setting_resolve(setting, seed);
+    if (can_run(test, setting))
+        run_test(test, setting);
+    return_memory();
+    mtest_buffers_forget();
+    mtest_verdict_end(verdict);
+    if (verdict->mpi_error)
+        mtest_comms_retire();
+}
+
+void mtest_cells_end(void)
+{
+    mtest_comms_free();
+    mtest_ops_free();
+    mtest_staging_free();
+    if (!mtest_pool_empty())
+        mtest_fatal("memory cannot be freed: %s", gpu_error());
+}

@@ -1,0 +1,68 @@
+#include "mtest/comms.h"
+
+#include "mtest/fatal.h"
+#include "mtest/world.h"
+
+/* A freed communicator's context is reused at once, so retired ones are kept for a while. */
+enum { RETIRED_KEPT = 64 };
+
+struct kept_comm {
+    bool made;
+    MPI_Comm comm;
+};
+
+static struct kept_comm in_use[MTEST_COMM_SHAPES];
+static struct kept_comm retired[RETIRED_KEPT];
+static size_t retirements;
+
+/* Halves, and not parities, so that both kinds of memory meet in each group. */
+int mtest_comm_group(enum mtest_comm_shape shape)
+{
+    return shape == MTEST_SPLIT && mtest_world()->rank >= (mtest_world()->size + 1) / 2;
+}
+
+MPI_Comm mtest_comm(enum mtest_comm_shape shape)
+{
+    const struct mtest_world *world = mtest_world();
+    struct kept_comm *kept = &in_use[shape];
+
+    if (kept->made)
+        return kept->comm;
+    if (shape == MTEST_WORLD && retirements == 0)
+        kept->comm = MPI_COMM_WORLD;
+    else
+        MTEST_MUST(PMPI_Comm_split(
+            world->comm, mtest_comm_group(shape),
+            shape == MTEST_REVERSED ? world->size - world->rank : world->rank, &kept->comm));
+    MTEST_MUST(PMPI_Comm_set_errhandler(kept->comm, MPI_ERRORS_RETURN));
+    kept->made = true;
+    return kept->comm;
+}
+
+static void release(struct kept_comm *kept)
+{
+    if (kept->made && kept->comm != MPI_COMM_WORLD)
+        MTEST_MUST(PMPI_Comm_free(&kept->comm));
+    kept->made = false;
+}
+
+void mtest_comms_retire(void)
+{
+    for (size_t shape = 0; shape < MTEST_COMM_SHAPES; shape++) {
+        if (in_use[shape].made) {
+            struct kept_comm *place = &retired[retirements++ % RETIRED_KEPT];
+
+            release(place);
+            *place = in_use[shape];
+            in_use[shape].made = false;
+        }
+    }
+}
+
+void mtest_comms_free(void)
+{
+    for (size_t shape = 0; shape < MTEST_COMM_SHAPES; shape++)
+        release(&in_use[shape]);
+    for (size_t i = 0; i < RETIRED_KEPT; i++)
+        release(&retired[i]);
+}

@@ -1,0 +1,21 @@
+/* Checks of what a call returns besides data. */
+#include "mtest/mtest.h"
+#include "mtest/verdict.h"
+
+void mtest_expect(const char *what, long long found, long long expected)
+{
+    mtest_count_check(0);
+    if (found != expected)
+        mtest_fail("%s: expected %lld, found %lld", what, expected, found);
+}
+
+void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
+                         size_t messages)
+{
+    int count = MPI_UNDEFINED;
+
+    mtest_expect("status: MPI_SOURCE", status->MPI_SOURCE, source);
+    mtest_expect("status: MPI_TAG", status->MPI_TAG, tag);
+    if (MTEST_MPI(MPI_Get_count(status, buf->type, &count)))
+        mtest_expect("status: count", count, messages * buf->count);
+}

@@ -1,0 +1,38 @@
+#include "mtest/kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mtest/parse.h"
+
+static unsigned parse_word(const char *word)
+{
+    static const char *const choices[] = { "host",   "reg_host", "device", "managed",
+                                           "shared", "all",      NULL };
+    enum gpu_kind kind = GPU_HOST;
+
+    if (strcmp(word, "all") == 0)
+        return MTEST_MATRIX_KINDS;
+    if (!gpu_kind_parse(word, &kind) || !(MTEST_MATRIX_KINDS & 1U << kind))
+        mtest_unknown("kind of memory", word, choices);
+    return 1U << kind;
+}
+
+unsigned mtest_parse_kinds(const char *text)
+{
+    size_t count = 0;
+    char **words = mtest_split(text, &count);
+    unsigned kinds = 0;
+
+    for (size_t i = 0; i < count; i++)
+        kinds |= parse_word(words[i]);
+    free(words);
+    return kinds;
+}
+
+unsigned mtest_allowed_kinds(void)
+{
+    const char *text = getenv("MTEST_MEMTYPES");
+
+    return text && *text ? mtest_parse_kinds(text) : MTEST_MATRIX_KINDS;
+}

@@ -1,0 +1,9 @@
+/* What the launcher tells a rank before MPI has started. */
+#ifndef MTEST_LAUNCHER_H
+#define MTEST_LAUNCHER_H
+
+/* This rank's number on its node, and how many ranks are there; -1 if the launcher does not say. */
+int mtest_local_rank(void);
+int mtest_local_size(void);
+
+#endif

@@ -1,0 +1,111 @@
+#include "mtest/pool.h"
+
+#include <string.h>
+
+enum { MOST_IDLE = 64, SPARE_BYTES = 12 << 20, SMALLEST_CLASS = 1024 };
+
+static struct mtest_allocation idle[MOST_IDLE]; /* the oldest first */
+static size_t idle_count;
+static size_t idle_bytes;
+static size_t busy_bytes;
+static size_t most_busy_bytes;
+
+/* Eight classes to each power of two: every byte is compared, so slack costs time. */
+static size_t size_class(size_t size)
+{
+    size_t step = SMALLEST_CLASS;
+
+    while (step * 16 <= size)
+        step *= 2;
+    return (size + step - 1) / step * step;
+}
+
+static struct mtest_allocation remove_idle(size_t place)
+{
+    const struct mtest_allocation allocation = idle[place];
+
+    idle_count--;
+    idle_bytes -= allocation.size;
+    memmove(&idle[place], &idle[place + 1], (idle_count - place) * sizeof *idle);
+    return allocation;
+}
+
+static bool free_oldest(void)
+{
+    const struct mtest_allocation oldest = remove_idle(0);
+
+    return gpu_free(oldest.kind, oldest.base) == GPU_OK;
+}
+
+static bool reuse(struct mtest_allocation *allocation)
+{
+    for (size_t i = idle_count; i-- > 0;) {
+        if (idle[i].kind == allocation->kind && idle[i].size == allocation->size) {
+            *allocation = remove_idle(i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum gpu_status allocate(struct mtest_allocation *allocation)
+{
+    const size_t busy = busy_bytes + allocation->size;
+    const size_t peak = busy > most_busy_bytes ? busy : most_busy_bytes;
+    void *base = NULL;
+
+    while (idle_count > 0 && busy + idle_bytes > peak + peak / 2 + SPARE_BYTES) {
+        if (!free_oldest())
+            return GPU_BROKEN;
+    }
+
+    const enum gpu_status status =
+        gpu_alloc(allocation->kind, gpu_device(), allocation->size, &base);
+
+    if (status == GPU_OK) {
+        allocation->base = base;
+        most_busy_bytes = peak;
+    }
+    return status;
+}
+
+enum gpu_status mtest_pool_take(struct mtest_allocation *allocation)
+{
+    if (!allocation->fresh)
+        allocation->size = size_class(allocation->size);
+
+    const enum gpu_status status =
+        !allocation->fresh && reuse(allocation) ? GPU_OK : allocate(allocation);
+
+    if (status == GPU_OK)
+        busy_bytes += allocation->size;
+    return status;
+}
+
+bool mtest_pool_return(struct mtest_allocation *allocation)
+{
+    bool freed = true;
+
+    if (!allocation->base)
+        return true;
+    busy_bytes -= allocation->size;
+    if (allocation->fresh) {
+        freed = gpu_free(allocation->kind, allocation->base) == GPU_OK;
+    } else {
+        if (idle_count == MOST_IDLE)
+            freed = free_oldest();
+        idle[idle_count++] = *allocation;
+        idle_bytes += allocation->size;
+    }
+    allocation->base = NULL;
+    return freed;
+}
+
+bool mtest_pool_empty(void)
+{
+    bool freed = true;
+
+    while (idle_count > 0)
+        freed &= free_oldest();
+    return freed;
+}

@@ -1,0 +1,123 @@
+/* What runtests launches first: it names the MPI and the GPU, and tries one transfer of each kind
+ * of memory, since an MPI's own claim of GPU support can be wrong either way. */
+#include <ctype.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mtest/events.h"
+#include "mtest/fatal.h"
+#include "mtest/program.h"
+#include "mtest/world.h"
+
+enum { TAG = 1 };
+
+/* "MPICH Version:\t4.0.2\n..." and "Open MPI v5.0.11, package..." become "NAME VERSION". */
+static void name_mpi(char *name, size_t size)
+{
+    char text[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int length = 0;
+
+    MTEST_MUST(MPI_Get_library_version(text, &length));
+
+    const char *version = text;
+
+    while (*version &&
+           !(isdigit((unsigned char)*version) && version > text && strchr(" \tv:", version[-1])))
+        version++;
+
+    const char *word = strstr(text, "Version");
+    const char *end =
+        word && word < version ? word : version - (version > text && version[-1] == 'v');
+
+    while (end > text && isspace((unsigned char)end[-1]))
+        end--;
+    snprintf(name, size, "%.*s %.*s", (int)(end - text), text, (int)strcspn(version, ", \t\n"),
+             version);
+}
+
+/* Looked up at run time, because each MPI declares its queries in another header. */
+static const char *claim(void)
+{
+    static const struct {
+        const char *back_end;
+        const char *query;
+    } queries[] = {
+        { "cuda", "MPIX_Query_cuda_support" },
+        { "hip", "MPIX_Query_hip_support" },
+        { "hip", "MPIX_Query_rocm_support" },
+        { "ze", "MPIX_Query_ze_support" },
+    };
+
+    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+        int (*query)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, queries[i].query);
+
+        if (query && strstr(gpu_name(), queries[i].back_end))
+            return query() ? "yes" : "no";
+    }
+    return "unknown";
+}
+
+static void transfer(struct mtest_cell *c)
+{
+    const struct mtest_buf *in = mtest_input(c, mtest_sent(c->rank, 0));
+    const int from = (c->rank + c->size - 1) % c->size;
+    const struct mtest_buf *out = mtest_output(c, mtest_sent(from, 0));
+
+    /* Below the profiling layer, like all bookkeeping. */
+    while (mtest_round(c))
+        MTEST_MPI(PMPI_Sendrecv(in->ptr, in->count, in->type, (c->rank + 1) % c->size, TAG,
+                                out->ptr, out->count, out->type, from, TAG, c->comm, &c->status));
+}
+
+/* Each kind with itself. */
+static void narrow(struct mtest_options *options)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < options->pair_count; i++) {
+        if (strcmp(options->pairs[i].even, options->pairs[i].odd) == 0)
+            options->pairs[kept++] = options->pairs[i];
+    }
+    options->pair_count = kept;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct mtest tests[] = { { .name = "probe/transfer", .run = transfer }, { 0 } };
+    char *fixed[] = { "-level=smoke", "-typelist=MPI_INT", "-counts=1000" };
+    const int fixed_count = sizeof fixed / sizeof *fixed;
+    struct mtest_options options;
+    char mpi[256];
+
+    name_mpi(mpi, sizeof mpi);
+    if (argc == 2 && strcmp(argv[1], "-mpi-version") == 0)
+        return puts(mpi) < 0;
+
+    char **words = mtest_resize(NULL, argc + fixed_count, sizeof *words);
+
+    memcpy(words, argv, argc * sizeof *words);
+    memcpy(words + argc, fixed, sizeof fixed);
+    mtest_options_parse(&options, argc + fixed_count, words);
+    free(words);
+    narrow(&options);
+
+    const struct mtest_start start = { .gpu = options.gpu,
+                                       .may_pick_sim = true,
+                                       .thread_level = MPI_THREAD_SINGLE,
+                                       .np = options.np };
+
+    mtest_world_start(&start, &argc, &argv);
+    if (mtest_world()->rank == 0) {
+        mtest_event("info", "mpi", mpi, NULL);
+        mtest_event("info", "gpu", gpu_name(), NULL);
+        mtest_event("info", "simulated", gpu_is_simulated() ? "true" : "false", NULL);
+        mtest_event("info", "claim", claim(), NULL);
+    }
+
+    const int status = mtest_run_and_end(tests, &options);
+
+    mtest_options_free(&options);
+    return status;
+}

@@ -1,0 +1,165 @@
+#include "mtest/program.h"
+
+#include <stdio.h>
+
+#include "mtest/backtrace.h"
+#include "mtest/cell.h"
+#include "mtest/events.h"
+#include "mtest/fatal.h"
+#include "mtest/parse.h"
+#include "mtest/protocol.h"
+#include "mtest/world.h"
+
+enum { DEFAULT_NP = 2 };
+
+struct walk {
+    const struct mtest_options *options;
+    int np;
+    void (*visit)(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
+                  size_t index);
+    size_t selected;
+    size_t outcomes[MTEST_SKIP + 1];
+};
+
+static void walk_test(struct walk *walk, const struct mtest *test)
+{
+    struct dtp_plan plan;
+
+    mtest_plan(test, walk->options, walk->np, &plan);
+
+    struct dtp_matrix *matrix = dtp_matrix_build(&plan);
+
+    if (!matrix)
+        mtest_fatal("out of host memory for the matrix of %s", test->name);
+    for (size_t index = 0; index < dtp_matrix_size(matrix); index++) {
+        struct dtp_cell coordinates;
+        char id[DTP_MAX_ID];
+        struct mtest_setting setting = { .cell.id = id,
+                                         .plan = &plan,
+                                         .coordinates = &coordinates };
+
+        if (!mtest_options_select_index(walk->options, test->name, index))
+            continue;
+        dtp_matrix_cell(matrix, &plan, index, &coordinates);
+        if (!dtp_cell_id(&plan, &coordinates, id))
+            mtest_fatal("an id of %s has more than %d characters", test->name, DTP_MAX_ID - 1);
+        if (mtest_options_select_id(walk->options, id)) {
+            walk->selected++;
+            walk->visit(walk, test, &setting, index);
+        }
+    }
+    dtp_matrix_free(matrix);
+}
+
+static void walk_tests(struct walk *walk, const struct mtest *tests)
+{
+    for (const struct mtest *test = tests; test->name; test++) {
+        if (mtest_options_select_test(walk->options, test->name))
+            walk_test(walk, test);
+    }
+}
+
+static void list_cell(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
+                      size_t index)
+{
+    const struct dtp_cell *cell = setting->coordinates;
+
+    (void)walk;
+    (void)test;
+    if (mtest_events_enabled())
+        mtest_event_later("cell", setting->cell.id, mtest_digits(index, 10).text,
+                          mtest_digits(cell->count * cell->type->extent, 10).text, NULL);
+    else
+        puts(setting->cell.id);
+}
+
+static void run_cell(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
+                     size_t index)
+{
+    const bool speaks = mtest_world()->rank == 0;
+    struct mtest_verdict verdict;
+
+    (void)index;
+    if (speaks) {
+        mtest_event_later("begin", setting->cell.id, NULL);
+        mtest_events_flush();
+    }
+    mtest_backtrace_after(walk->options->stall_seconds);
+
+    const double start = PMPI_Wtime();
+
+    mtest_cell_run(test, setting, walk->options->seed, &verdict);
+    walk->outcomes[verdict.outcome]++;
+    if (speaks)
+        mtest_verdict_report(setting->cell.id, &verdict, PMPI_Wtime() - start);
+}
+
+static int print_verdict(const struct walk *walk, bool speaks)
+{
+    const size_t failed = walk->outcomes[MTEST_FAIL];
+
+    if (speaks && walk->selected == 0)
+        mtest_say_fatal("the options select no cell; -list shows the ids");
+    else if (speaks && failed > 0)
+        printf(" Found %zu errors\n", failed);
+    else if (speaks)
+        puts(walk->outcomes[MTEST_PASS] > 0 ? " No Errors" : " Test Skipped");
+    return fflush(stdout) != 0 || failed > 0 || walk->selected == 0;
+}
+
+int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *options)
+{
+    struct walk walk = { .options = options, .np = mtest_world()->size, .visit = run_cell };
+    const bool speaks = mtest_world()->rank == 0;
+
+    mtest_backtrace_on_crash();
+    walk_tests(&walk, tests);
+    mtest_events_flush();
+    mtest_cells_end();
+
+    /* With events the runner judges, and any status but 0 means that the job broke. */
+    const int status = mtest_events_enabled() ? 0 : print_verdict(&walk, speaks);
+
+    mtest_world_end();
+    if (speaks)
+        mtest_event("done", NULL);
+    return status;
+}
+
+static int list(const struct mtest *tests, const struct mtest_options *options)
+{
+    struct walk walk = { .options = options,
+                         .np = options->np > 0 ? options->np : DEFAULT_NP,
+                         .visit = list_cell };
+
+    walk_tests(&walk, tests);
+    mtest_events_flush();
+    return fflush(stdout) != 0;
+}
+
+int mtest_main(int argc, char **argv, const struct mtest *tests)
+{
+    struct mtest_options options;
+    int status = 0;
+
+    mtest_options_parse(&options, argc, argv);
+    if (options.help) {
+        mtest_options_help();
+        printf("\nThis is a %s. Its tests:\n", MTEST_MATRIX_MARK);
+        for (const struct mtest *test = tests; test->name; test++)
+            printf("  %s\n", test->name);
+    } else if (options.list) {
+        status = list(tests, &options);
+    } else {
+        const struct mtest_start start = { .gpu = options.gpu,
+                                           .gpu_needed = options.gpu_memory_asked,
+                                           .thread_level = MPI_THREAD_SINGLE,
+                                           .np = options.np };
+
+        mtest_max_buffer(0); /* a bad value is refused before anything runs */
+        mtest_world_start(&start, &argc, &argv);
+        status = mtest_run_and_end(tests, &options);
+    }
+    mtest_options_free(&options);
+    return status;
+}

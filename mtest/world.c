@@ -1,0 +1,172 @@
+#include "mtest/world.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "gpu/gpu.h"
+#include "mtest/events.h"
+#include "mtest/fatal.h"
+#include "mtest/launcher.h"
+#include "mtest/parse.h"
+#include "mtest/yield.h"
+
+enum { MESSAGE_SIZE = 1024 };
+
+struct place {
+    char host[MPI_MAX_PROCESSOR_NAME];
+    int device;
+    struct gpu_device_info info;
+};
+
+static struct mtest_world world;
+static char no_gpu_message[MESSAGE_SIZE] = "GPU memory cannot be used with -gpu=none";
+
+const struct mtest_world *mtest_world(void)
+{
+    return &world;
+}
+
+const char *mtest_no_gpu_message(void)
+{
+    return no_gpu_message;
+}
+
+size_t mtest_max_buffer(size_t otherwise)
+{
+    const char *text = getenv("MPITEST_MAXBUFFER");
+
+    return text && *text ? mtest_parse_number("MPITEST_MAXBUFFER", text, 1, PTRDIFF_MAX)
+                         : otherwise;
+}
+
+static const char *choose_gpu(const char *given)
+{
+    const char *variable = getenv("MTEST_GPU");
+
+    if (given)
+        return given;
+    if (variable && *variable)
+        return gpu_choices()[mtest_parse_choice("MTEST_GPU", variable, gpu_choices())];
+    return gpu_configured_default() ? gpu_configured_default() : "auto";
+}
+
+static void open_gpu(const struct mtest_start *start, char problem[MESSAGE_SIZE])
+{
+    const char *choice = choose_gpu(start->gpu);
+    const bool optional = strcmp(choice, "auto") == 0 && !start->may_pick_sim;
+    const int local_rank = mtest_local_rank();
+    const enum gpu_status status =
+        gpu_open(optional ? "real" : choice, local_rank < 0 ? 0 : local_rank);
+
+    if (status == GPU_ABSENT && optional) {
+        snprintf(no_gpu_message, sizeof no_gpu_message,
+                 "GPU memory was asked for, and this node has no GPU; -gpu=sim runs on the "
+                 "software device (%s)",
+                 gpu_error());
+        if (start->gpu_needed)
+            snprintf(problem, MESSAGE_SIZE, "%s", no_gpu_message);
+    } else if (status != GPU_OK) {
+        snprintf(problem, MESSAGE_SIZE, "-gpu=%s cannot be used: %s%s", choice, gpu_error(),
+                 status == GPU_ABSENT ? "; -gpu=sim runs on the software device" : "");
+    }
+}
+
+/* The lowest rank that has a problem speaks for all. */
+static void stop_on_any(const char *problem)
+{
+    const int mine = *problem ? world.rank : world.size;
+    int speaker = 0;
+
+    MTEST_MUST(PMPI_Allreduce(&mine, &speaker, 1, MPI_INT, MPI_MIN, world.comm));
+    if (speaker == world.size)
+        return;
+    if (speaker == world.rank)
+        mtest_say_fatal(problem);
+    MTEST_MUST(PMPI_Barrier(world.comm));
+    MTEST_MUST(PMPI_Finalize());
+    exit(1);
+}
+
+static void find_place(struct place *place, char problem[MESSAGE_SIZE])
+{
+    int length = 0;
+
+    MTEST_MUST(PMPI_Get_processor_name(place->host, &length));
+    place->device = gpu_device();
+    if (gpu_device_count() > 0 && gpu_describe(place->device, &place->info) != GPU_OK)
+        snprintf(problem, MESSAGE_SIZE, "the GPU cannot be used: %s", gpu_error());
+}
+
+/* Ranks are grouped by host name, since some MPIs can be told to treat one node as several. */
+static void share_memory(const struct place *places)
+{
+    const struct place *mine = &places[world.rank];
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    const long page_size = sysconf(_SC_PAGESIZE);
+    size_t on_node = 1;
+    size_t on_device = 1;
+
+    for (int rank = 0; rank < world.size; rank++) {
+        if (rank != world.rank && strcmp(places[rank].host, mine->host) == 0) {
+            on_node++;
+            on_device += strcmp(places[rank].info.id, mine->info.id) == 0;
+        }
+    }
+    world.device_share = mine->info.free_bytes / on_device;
+    world.host_share = pages > 0 && page_size > 0 ? pages / on_node * page_size : SIZE_MAX;
+}
+
+static void exchange_places(const struct place *mine)
+{
+    struct place *places = mtest_resize(NULL, world.size, sizeof *places);
+
+    MTEST_MUST(
+        PMPI_Allgather(mine, sizeof *mine, MPI_BYTE, places, sizeof *mine, MPI_BYTE, world.comm));
+    share_memory(places);
+    for (int rank = 0; rank < world.size && world.rank == 0; rank++) {
+        const struct place *place = &places[rank];
+
+        mtest_event_later("rank", mtest_digits(rank, 10).text, place->host,
+                          *place->info.name ? mtest_digits(place->device, 10).text : "",
+                          place->info.name, NULL);
+    }
+    mtest_events_flush();
+    free(places);
+}
+
+void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
+{
+    char problem[MESSAGE_SIZE] = "";
+    struct place place = { 0 };
+    int started = 0;
+
+    mtest_yield_if_crowded();
+    open_gpu(start, problem);
+
+    MTEST_MUST(PMPI_Initialized(&started));
+    if (!started)
+        MTEST_MUST(MPI_Init_thread(argc, argv, start->thread_level, &world.thread_level));
+    MTEST_MUST(PMPI_Query_thread(&world.thread_level));
+    MTEST_MUST(PMPI_Comm_dup(MPI_COMM_WORLD, &world.comm));
+    MTEST_MUST(PMPI_Comm_set_errhandler(world.comm, MPI_ERRORS_RETURN));
+    MTEST_MUST(PMPI_Comm_rank(world.comm, &world.rank));
+    MTEST_MUST(PMPI_Comm_size(world.comm, &world.size));
+
+    find_place(&place, problem);
+    if (start->np > 0 && start->np != world.size)
+        snprintf(problem, sizeof problem,
+                 "%d ranks were asked for, and this job has %d: the launcher does not belong to "
+                 "the MPI that the tests were built with; name that MPI's launcher with -mpiexec=",
+                 start->np, world.size);
+    stop_on_any(problem);
+    exchange_places(&place);
+}
+
+void mtest_world_end(void)
+{
+    MTEST_MUST(PMPI_Comm_free(&world.comm));
+    MTEST_MUST(MPI_Finalize());
+}

@@ -1,0 +1,37 @@
+/* Starts and ends the GPU and MPI, and knows what this rank may use. */
+#ifndef MTEST_WORLD_H
+#define MTEST_WORLD_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct mtest_world {
+    MPI_Comm comm; /* the library's own */
+    int rank;
+    int size;
+    int thread_level;
+    size_t device_share; /* the device's free memory, divided among the ranks on it */
+    size_t host_share;
+};
+
+struct mtest_start {
+    const char *gpu;   /* null for MTEST_GPU, or else the default */
+    bool gpu_needed;   /* otherwise `auto` goes on with host memory where there is no GPU */
+    bool may_pick_sim; /* for `auto` */
+    int thread_level;
+    int np; /* the world size to insist on, or 0 */
+};
+
+/* Ends the job with one message if any rank cannot start. Starts MPI unless it is started. */
+void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv);
+void mtest_world_end(void);
+const struct mtest_world *mtest_world(void);
+
+/* The message for GPU memory that was asked for where no GPU is open. */
+const char *mtest_no_gpu_message(void);
+
+/* MPITEST_MAXBUFFER, or `otherwise`. */
+size_t mtest_max_buffer(size_t otherwise);
+
+#endif
