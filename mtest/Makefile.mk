@@ -1,10 +1,10 @@
-MTEST_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-MTEST_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS)
-MTEST_LIBS = mtest/libmtest.la $(MPI_LIBS)
+mtest_cppflags = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+mtest_ldflags = $(AM_LDFLAGS) $(MPI_LDFLAGS)
+mtest_libs = mtest/libmtest.la $(MPI_LIBS)
 
 # Static, so that a test program is one file to copy to a node, and a real one for a debugger.
 lib_LTLIBRARIES += mtest/libmtest.la
-mtest_libmtest_la_CPPFLAGS = $(MTEST_CPPFLAGS)
+mtest_libmtest_la_CPPFLAGS = $(mtest_cppflags)
 mtest_libmtest_la_LDFLAGS = $(AM_LDFLAGS) -static
 mtest_libmtest_la_LIBADD = dtp/libdtp.la gpu/libgpu.la
 mtest_libmtest_la_SOURCES = \
@@ -32,9 +32,9 @@ mtest_libmtest_la_SOURCES = \
 
 pkglibexec_PROGRAMS += mtest/memtrix-probe
 mtest_memtrix_probe_SOURCES = mtest/probe.c
-mtest_memtrix_probe_CPPFLAGS = $(MTEST_CPPFLAGS)
-mtest_memtrix_probe_LDFLAGS = $(MTEST_LDFLAGS)
-mtest_memtrix_probe_LDADD = $(MTEST_LIBS)
+mtest_memtrix_probe_CPPFLAGS = $(mtest_cppflags)
+mtest_memtrix_probe_LDFLAGS = $(mtest_ldflags)
+mtest_memtrix_probe_LDADD = $(mtest_libs)
 
 pkglib_LTLIBRARIES += mtest/memtrix-yield.la
 mtest_memtrix_yield_la_SOURCES = mtest/yield.c mtest/launcher.c

@@ -1,9 +1,9 @@
 noinst_PROGRAMS += tests/coll/reductions tests/pt2pt/sendrecv
 
-tests_coll_reductions_CPPFLAGS = $(MTEST_CPPFLAGS)
-tests_coll_reductions_LDFLAGS = $(MTEST_LDFLAGS)
-tests_coll_reductions_LDADD = $(MTEST_LIBS)
+tests_coll_reductions_CPPFLAGS = $(mtest_cppflags)
+tests_coll_reductions_LDFLAGS = $(mtest_ldflags)
+tests_coll_reductions_LDADD = $(mtest_libs)
 
-tests_pt2pt_sendrecv_CPPFLAGS = $(MTEST_CPPFLAGS)
-tests_pt2pt_sendrecv_LDFLAGS = $(MTEST_LDFLAGS)
-tests_pt2pt_sendrecv_LDADD = $(MTEST_LIBS)
+tests_pt2pt_sendrecv_CPPFLAGS = $(mtest_cppflags)
+tests_pt2pt_sendrecv_LDFLAGS = $(mtest_ldflags)
+tests_pt2pt_sendrecv_LDADD = $(mtest_libs)
