@@ -8,7 +8,7 @@ BEGIN {
     # Values that rule each other out, besides op and type. An axis left out of an id is AXIS=-.
     split("", ruled_out)
 
-    members("op in_place position large", in_smoke)
+    members("op root in_place position large", in_smoke)
     members("position layout", meets_large_sizes)
     members("0 1 3 61 331", fixed_count)
     split("host reg_host device managed", kinds, " ")
