@@ -49,8 +49,8 @@ function types(bytes, ops, names,    list, i) {
 }
 
 function complain(text) {
-    if (++complaints <= 20)
-        print test ": " text
+    complaints++
+    print test ": " text
 }
 
 function forbids(a, b) {
