@@ -1,0 +1,35 @@
+/* Picks the events of mtest/protocol.h out of a launcher's output. */
+#ifndef RUNNER_EVENT_H
+#define RUNNER_EVENT_H
+
+#include "mtest/protocol.h"
+
+#include <stdbool.h>
+
+#define EVENT_MAX_FIELDS 5
+
+enum event_kind {
+    EVENT_CELL,
+    EVENT_BEGIN,
+    EVENT_END,
+    EVENT_NOTE,
+    EVENT_CRASH,
+    EVENT_STALL,
+    EVENT_FRAME,
+    EVENT_INFO,
+    EVENT_RANK,
+    EVENT_FATAL,
+    EVENT_DONE
+};
+
+struct event {
+    enum event_kind kind;
+    const char *fields[EVENT_MAX_FIELDS]; /* all that this kind has, pointing into `text` */
+    size_t offset;                        /* how much of the line came before the event */
+    char text[MTEST_EVENT_MAX + 1];
+};
+
+/* False for anything but a whole event with the right checksum. */
+bool event_parse(const char *line, struct event *event);
+
+#endif

@@ -1,0 +1,67 @@
+#include "runner/known.h"
+
+#include "runner/text.h"
+
+#include <fnmatch.h>
+
+struct rule {
+    char *glob;
+    char *reason;
+    bool expects[STATUS_PENDING];
+};
+
+static void rule_free(void *data)
+{
+    struct rule *rule = data;
+
+    g_free(rule->glob);
+    g_free(rule->reason);
+    g_free(rule);
+}
+
+static bool read_rule(const char *line, const char *place G_GNUC_UNUSED, void *rules,
+                      GError **error)
+{
+    if (line[0] == '#')
+        return true;
+
+    g_auto(GStrv) words = split_words(line);
+    if (g_strv_length(words) < 3)
+        return set_error(error, "a known failure is 'GLOB STATUS[,STATUS] REASON', not '%s'", line);
+
+    g_auto(GStrv) statuses = g_strsplit(words[1], ",", -1);
+    struct rule *rule = g_new0(struct rule, 1);
+    rule->glob = g_strdup(words[0]);
+    rule->reason = g_strjoinv(" ", words + 2);
+    g_ptr_array_add(rules, rule);
+    for (char **name = statuses; *name; name++) {
+        int failure;
+
+        if (!**name)
+            return set_error(error, "join the statuses with commas and no blanks: fail,crash");
+        if (!choose_word("status", *name, status_names + STATUS_FAIL, &failure, error))
+            return false;
+        rule->expects[STATUS_FAIL + failure] = true;
+    }
+    return true;
+}
+
+GPtrArray *known_read(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(rule_free);
+
+    if (path && !read_lines(path, read_rule, rules, error))
+        return NULL;
+    return g_steal_pointer(&rules);
+}
+
+const char *known_reason(const GPtrArray *rules, const char *id, enum status status)
+{
+    for (guint i = 0; i < rules->len; i++) {
+        const struct rule *rule = rules->pdata[i];
+
+        if (rule->expects[status] && fnmatch(rule->glob, id, 0) == 0)
+            return rule->reason;
+    }
+    return NULL;
+}

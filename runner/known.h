@@ -1,0 +1,13 @@
+/* Known failures: `GLOB STATUS[,STATUS] REASON` on each line. */
+#ifndef RUNNER_KNOWN_H
+#define RUNNER_KNOWN_H
+
+#include "runner/cell.h"
+
+/* The rules of a file, or none if `path` is null. */
+GPtrArray *known_read(const char *path, GError **error);
+
+/* The reason of the first rule that expects this status of this cell, or null. */
+const char *known_reason(const GPtrArray *rules, const char *id, enum status status);
+
+#endif

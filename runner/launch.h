@@ -1,0 +1,43 @@
+/* Follows one launch of a matrix program, and records the cells that end in it. */
+#ifndef RUNNER_LAUNCH_H
+#define RUNNER_LAUNCH_H
+
+#include "runner/run.h"
+
+struct launch {
+    struct run *run;
+    const struct job *job;
+    struct transcript output;
+    GPtrArray *stacks;
+
+    struct cell *open; /* begun and not ended */
+    gint64 opened;
+    GPtrArray *lost;   /* begun, and followed by something other than their end */
+    GHashTable *notes; /* by cell */
+
+    /* The latest verdict waits a moment, because another rank's crash in that cell may follow. */
+    struct cell *last;
+    struct verdict held;
+    char *held_message;
+    gint64 held_since;
+
+    char *crash;          /* what the first dying rank said */
+    struct cell *crashed; /* the cell that it named, if any */
+    char *contradiction;  /* a failure of a cell that is already recorded as good */
+
+    guint ended;
+    bool started, any_failed, done;
+};
+
+void launch_init(struct launch *launch, struct run *run, const struct job *job);
+void launch_clear(struct launch *launch);
+
+/* Runs the command. The last verdict may still be held afterwards. */
+bool launch_follow(struct launch *launch, const struct command *command, struct ending *ending);
+/* Records the held verdict, if there is one. */
+void launch_release(struct launch *launch);
+
+/* Appends the cell's notes that the message does not hold yet. */
+void launch_append_notes(const struct launch *launch, const struct cell *cell, GString *message);
+
+#endif

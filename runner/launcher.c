@@ -1,0 +1,192 @@
+#include "runner/launcher.h"
+
+#include "config.h"
+#include "runner/text.h"
+
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+#define VERSION_SECONDS 20
+
+static bool read_version(const char *line, void *data)
+{
+    struct launcher *launcher = data;
+
+    if (strstr(line, "(Open MPI)") || strstr(line, "(OpenRTE)") || strstr(line, "open-mpi.org"))
+        launcher->is_open_mpi = true;
+    return false;
+}
+
+static unsigned count_cores(void)
+{
+    cpu_set_t allowed;
+
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return g_get_num_processors();
+    return CPU_COUNT(&allowed);
+}
+
+bool launcher_open(struct launcher *launcher, const struct options *options,
+                   const struct suite *suite, GError **error)
+{
+    const char *configured = MEMTRIX_MPIEXEC[0] ? MEMTRIX_MPIEXEC : "mpiexec";
+
+    launcher->announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    launcher->cores = count_cores();
+    launcher->yield_library = suite->yield_library;
+    launcher->words = parse_command("no launcher (name one with -mpiexec=)",
+                                    options->mpiexec ? options->mpiexec : configured, error);
+    if (!launcher->words)
+        return false;
+    if (options->wrapper) {
+        launcher->wrapper = parse_command("MPITEST_PROGRAM_WRAPPER", options->wrapper, error);
+        if (!launcher->wrapper)
+            return false;
+    }
+
+    struct command command = command_new(".", NULL);
+    struct ending ending;
+    words_add_all(command.words, launcher->words);
+    words_add(command.words, "--version");
+    bool ok = process_run(&command, MIN(VERSION_SECONDS, options->timeout),
+                          &(struct observer){ read_version, NULL, launcher }, &ending, error);
+    command_clear(&command);
+    return ok;
+}
+
+void launcher_clear(struct launcher *launcher)
+{
+    g_strfreev(launcher->words);
+    g_strfreev(launcher->wrapper);
+    if (launcher->announced)
+        g_hash_table_unref(launcher->announced);
+}
+
+static void announce(struct launcher *launcher, const char *reason, const GString *changes)
+{
+    if (changes->len > 0 && g_hash_table_add(launcher->announced, g_strdup(changes->str)))
+        print_text("%s:%s", reason, changes->str);
+}
+
+static bool mentions(const struct command *command, const char *text)
+{
+    for (guint i = 1; i < command->words->len; i++) {
+        if (strstr(command->words->pdata[i], text))
+            return true;
+    }
+    return false;
+}
+
+static void set_unless_set(struct command *command, const char *name, GString *changes)
+{
+    if (g_environ_getenv(command->environment, name))
+        return;
+    command->environment = g_environ_setenv(command->environment, name, "1", FALSE);
+    g_string_append_printf(changes, " %s=1", name);
+}
+
+static void preload(struct command *command, const char *library, GString *changes)
+{
+    const char *own = g_environ_getenv(command->environment, "LD_PRELOAD");
+    g_autofree char *all = own && *own ? g_strconcat(own, ":", library, NULL) : g_strdup(library);
+
+    command->environment = g_environ_setenv(command->environment, "LD_PRELOAD", all, TRUE);
+    g_string_append_printf(changes, " LD_PRELOAD=%s", all);
+}
+
+/* A spinning rank keeps its core for a whole time slice, while the rank it waits for has none. */
+static void make_ranks_yield(struct launcher *launcher, struct command *command, bool plain)
+{
+    g_autoptr(GString) changes = g_string_new(NULL);
+    g_autofree char *reason = g_strdup_printf(
+        "More ranks than the %u cores here, so waiting ranks will yield", launcher->cores);
+
+    set_unless_set(command, "MTEST_YIELD", changes);
+    if (g_strcmp0(g_environ_getenv(command->environment, "MTEST_YIELD"), "1") != 0)
+        return;
+    if (!launcher->is_open_mpi) {
+        set_unless_set(command, "MPIR_CVAR_CH4_PROGRESS_THROTTLE", changes);
+        set_unless_set(command, "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", changes);
+    } else if (!mentions(command, "mpi_yield_when_idle")) {
+        set_unless_set(command, "OMPI_MCA_mpi_yield_when_idle", changes);
+    }
+    /* LD_PRELOAD has no way to quote a blank or a colon. */
+    if (plain && g_file_test(launcher->yield_library, G_FILE_TEST_EXISTS) &&
+        !strpbrk(launcher->yield_library, " :"))
+        preload(command, launcher->yield_library, changes);
+    announce(launcher, reason, changes);
+}
+
+static bool has_variable_ending(const struct command *command, const char *ending)
+{
+    g_autofree char *assignment = g_strconcat(ending, "=", NULL);
+
+    for (char **setting = command->environment; *setting; setting++) {
+        if (strstr(*setting, assignment))
+            return true;
+    }
+    return false;
+}
+
+static void add_open_mpi_options(struct launcher *launcher, struct command *command, bool crowded)
+{
+    g_autoptr(GString) options = g_string_new(NULL);
+
+    /* Open MPI counts cores, not hardware threads, so it may feel crowded when we do not. */
+    if (!mentions(command, "oversubscribe") && !mentions(command, "OVERSUBSCRIBE") &&
+        !has_variable_ending(command, "_oversubscribe") &&
+        !has_variable_ending(command, "_mapping_policy"))
+        g_string_append(options, " --oversubscribe");
+    if (crowded && !mentions(command, "-bind-to") &&
+        !has_variable_ending(command, "_binding_policy"))
+        g_string_append(options, " --bind-to none");
+    if (geteuid() == 0 && !mentions(command, "-allow-run-as-root"))
+        g_string_append(options, " --allow-run-as-root");
+
+    g_auto(GStrv) words = split_words(options->str);
+    words_add_all(command->words, words);
+    announce(launcher, "Adding to Open MPI's launcher", options);
+}
+
+/* Open MPI hands ranks on other nodes only its own variables, and those named with -x. */
+static void export_variables(struct command *command)
+{
+    for (char **setting = command->environment; *setting; setting++) {
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+        bool changed = g_strcmp0(g_getenv(name), g_environ_getenv(command->environment, name)) != 0;
+
+        if (g_str_has_prefix(name, "MTEST_") || g_str_has_prefix(name, "MPITEST_") ||
+            (changed && !g_str_has_prefix(name, "OMPI_"))) {
+            words_add(command->words, "-x");
+            words_add(command->words, "%s", name);
+        }
+    }
+}
+
+struct command launcher_command(struct launcher *launcher, const struct list_line *line,
+                                const GPtrArray *settings)
+{
+    g_autoptr(GPtrArray) all_settings = words_new();
+    bool crowded = line->ranks > launcher->cores;
+
+    if (settings)
+        words_extend(all_settings, settings);
+    words_extend(all_settings, line->environment);
+
+    struct command command = command_new(line->folder, all_settings);
+    words_add_all(command.words, launcher->words);
+    words_add(command.words, "-n");
+    words_add(command.words, "%u", line->ranks);
+    words_extend(command.words, line->launcher_arguments);
+    if (crowded)
+        make_ranks_yield(launcher, &command, settings != NULL);
+    if (launcher->is_open_mpi) {
+        add_open_mpi_options(launcher, &command, crowded);
+        export_variables(&command);
+    }
+    words_add_all(command.words, launcher->wrapper);
+    words_add(command.words, "%s", line->program);
+    words_extend(command.words, line->arguments);
+    return command;
+}

@@ -1,0 +1,47 @@
+/* The cells that a run has selected, by list line and by test. */
+#ifndef RUNNER_PLAN_H
+#define RUNNER_PLAN_H
+
+#include "runner/cell.h"
+#include "runner/options.h"
+#include "runner/testlist.h"
+
+struct job {
+    const struct list_line *line;
+    bool is_matrix;
+    guint64 time_limit;
+    char *id;     /* made from the line */
+    char *suffix; /* the line's own axes, which follow each id that a matrix program gives */
+    GPtrArray *tests;
+};
+
+struct test {
+    struct job *job;
+    char *name;
+    GPtrArray *cells; /* in running order */
+    guint counts[STATUS_PENDING + 1];
+    guint known;
+    GPtrArray *suspicions; /* kept by blocking.c */
+};
+
+struct plan {
+    GPtrArray *jobs;
+    GHashTable *cells; /* by id */
+    guint64 bytes;
+};
+
+/* Asks each matrix program for its cells. An empty selection is an error. */
+bool plan_make(struct plan *plan, const GPtrArray *lines, const struct options *options,
+               GError **error);
+void plan_clear(struct plan *plan);
+
+/* The cell of this job that its program calls `id`, or null. */
+struct cell *plan_find(const struct plan *plan, const struct job *job, const char *id);
+
+/* Adds a cell that stands for a failure of the job outside its cells. It belongs to no test. */
+struct cell *plan_add_outside(struct plan *plan, const struct job *job, const char *phase);
+
+bool plan_has_matrix(const struct plan *plan);
+void plan_print(const struct plan *plan);
+
+#endif

@@ -1,0 +1,210 @@
+#include "runner/probe.h"
+
+#include "runner/cell.h"
+#include "runner/text.h"
+#include "runner/transcript.h"
+
+#include <string.h>
+
+struct probe {
+    struct platform *platform;
+    struct transcript output;
+    char *fatal;
+    char *open_cell;
+    char *gpu_failure; /* "ID: MESSAGE" of the first failed transfer of GPU memory */
+    bool knows_simulated, host_failed, done;
+};
+
+static const struct {
+    const char *mpi, *advice;
+} switches[] = {
+    { "Open MPI", "use an Open MPI built with CUDA or ROCm, and for CUDA set "
+                  "OMPI_MCA_opal_cuda_support=1" },
+    { "Intel", "set I_MPI_OFFLOAD=1" },
+    { "CRAY", "set MPICH_GPU_SUPPORT_ENABLED=1 and link the GTL library" },
+    { "Cray", "set MPICH_GPU_SUPPORT_ENABLED=1 and link the GTL library" },
+    { "MVAPICH2", "set MV2_USE_CUDA=1" },
+    { "MPICH", "use an MPICH built for this GPU, with MPIR_CVAR_ENABLE_GPU=1" },
+};
+
+static const char *gpu_switch(const char *mpi)
+{
+    for (size_t i = 0; mpi && i < G_N_ELEMENTS(switches); i++) {
+        if (strstr(mpi, switches[i].mpi))
+            return switches[i].advice;
+    }
+    return "turn on this MPI's GPU support";
+}
+
+static void replace(char **text, const char *value)
+{
+    g_free(*text);
+    *text = g_strdup(value);
+}
+
+static void add_once(GPtrArray *names, const char *name)
+{
+    if (*name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        words_add(names, "%s", name);
+}
+
+void platform_add_rank(struct platform *platform, const char *host, const char *device)
+{
+    add_once(platform->hosts, host);
+    add_once(platform->devices, device);
+}
+
+static void read_info(struct probe *probe, const char *key, const char *value)
+{
+    if (strcmp(key, "mpi") == 0) {
+        replace(&probe->platform->mpi, value);
+    } else if (strcmp(key, "gpu") == 0) {
+        replace(&probe->platform->gpu, value);
+    } else if (strcmp(key, "claim") == 0) {
+        replace(&probe->platform->claim, value);
+    } else if (strcmp(key, "simulated") == 0) {
+        probe->platform->simulated = strcmp(value, "false") != 0;
+        probe->knows_simulated = true;
+    }
+}
+
+/* To the MPI, the built-in device's memory is host memory. */
+static bool tries_gpu_memory(const struct probe *probe, const char *id)
+{
+    return id && g_strcmp0(probe->platform->gpu, "sim") != 0 &&
+           !(id_has_axis(id, "even=host") && id_has_axis(id, "odd=host"));
+}
+
+static void read_end(struct probe *probe, const char *id, const char *status, const char *message)
+{
+    if (strcmp(status, "fail") == 0) {
+        if (!tries_gpu_memory(probe, id))
+            probe->host_failed = true;
+        else if (!probe->gpu_failure)
+            probe->gpu_failure = g_strdup_printf("%s: %s", id, message);
+    }
+    replace(&probe->open_cell, NULL);
+}
+
+static bool read_line(const char *line, void *data)
+{
+    struct probe *probe = data;
+    struct event event;
+
+    if (!transcript_sift(&probe->output, line, &event))
+        return false;
+
+    const char *const *fields = event.fields;
+    if (event.kind == EVENT_INFO)
+        read_info(probe, fields[0], fields[1]);
+    else if (event.kind == EVENT_RANK)
+        platform_add_rank(probe->platform, fields[1], fields[3]);
+    else if (event.kind == EVENT_FATAL && !probe->fatal)
+        probe->fatal = g_strdup(fields[0]);
+    else if (event.kind == EVENT_BEGIN)
+        replace(&probe->open_cell, fields[0]);
+    else if (event.kind == EVENT_END)
+        read_end(probe, fields[0], fields[1], fields[4]);
+    else if (event.kind == EVENT_CRASH || event.kind == EVENT_NOTE)
+        transcript_add(&probe->output, fields[2]);
+    else if (event.kind == EVENT_DONE)
+        probe->done = true;
+    return event.kind == EVENT_BEGIN || event.kind == EVENT_END;
+}
+
+static bool judge(const struct probe *probe, const struct ending *ending, const char *launcher,
+                  GError **error)
+{
+    const struct platform *platform = probe->platform;
+    g_autofree char *how = ending_describe(ending);
+    g_autoptr(GString) message = g_string_new(NULL);
+
+    if (ending->how == ENDING_STOPPED)
+        return set_error(error, "the probe %s", how);
+    if (probe->fatal)
+        return set_error(error, "%s", probe->fatal);
+
+    /* Wrong data in host memory is for the matrix to report. */
+    if (probe->gpu_failure || (!probe->done && tries_gpu_memory(probe, probe->open_cell))) {
+        g_string_printf(message,
+                        "%s does not take %s memory: ", platform->mpi ? platform->mpi : "this MPI",
+                        platform->gpu);
+        if (probe->gpu_failure)
+            g_string_append(message, probe->gpu_failure);
+        else
+            g_string_append_printf(message, "in %s the job %s", probe->open_cell, how);
+        g_string_append_printf(message,
+                               ".\nTo test GPU memory, %s. Otherwise use -gpu=sim, or leave that "
+                               "kind out with -memtypes=.",
+                               gpu_switch(platform->mpi));
+    } else if (probe->done && platform->gpu && probe->knows_simulated &&
+               ending->how == ENDING_EXITED && (ending->status == 0 || probe->host_failed)) {
+        return true;
+    } else {
+        g_string_printf(message,
+                        "a trial job of 2 ranks did not work: %s %s%s.\nCheck that this launcher "
+                        "works here and belongs to the MPI of this build; -mpiexec= names another.",
+                        launcher, how, probe->done ? "" : " before the job was done");
+        transcript_quote(&probe->output, message);
+    }
+    return set_error(error, "%s", message->str);
+}
+
+bool probe_platform(struct platform *platform, struct launcher *launcher,
+                    const struct options *options, const struct suite *suite, bool has_matrix,
+                    GError **error)
+{
+    platform->hosts = words_new();
+    platform->devices = words_new();
+    if (!has_matrix && (strcmp(options->gpu, "sim") == 0 || strcmp(options->gpu, "none") == 0)) {
+        platform->gpu = g_strdup(options->gpu);
+        platform->simulated = strcmp(options->gpu, "sim") == 0;
+        return true;
+    }
+    if (!g_file_test(suite->probe, G_FILE_TEST_IS_EXECUTABLE))
+        return set_error(error, "%s is missing: run make", suite->probe);
+
+    struct list_line *line = list_line_new(suite->probe, "probe", "");
+    struct command command = launcher_command(launcher, line, NULL);
+    struct probe probe = { .platform = platform, .output = transcript_new() };
+    struct ending ending;
+
+    words_add(command.words, "-events");
+    words_add(command.words, "-np=%u", line->ranks);
+    words_add(command.words, "-gpu=%s", options->gpu);
+    words_add(command.words, "-memtypes=%s", options->memtypes);
+    bool ok = process_run(&command, options->timeout, &(struct observer){ read_line, NULL, &probe },
+                          &ending, error) &&
+              judge(&probe, &ending, launcher->words[0], error);
+    if (ok && platform->simulated && strcmp(options->gpu, "auto") == 0)
+        print_text("No GPU was found, so the built-in software device stands in (-gpu=%s).",
+                   platform->gpu);
+
+    g_free(probe.fatal);
+    g_free(probe.open_cell);
+    g_free(probe.gpu_failure);
+    transcript_clear(&probe.output);
+    command_clear(&command);
+    list_line_free(line);
+    return ok;
+}
+
+void platform_clear(struct platform *platform)
+{
+    g_free(platform->gpu);
+    g_free(platform->mpi);
+    g_free(platform->claim);
+    if (platform->hosts) {
+        g_ptr_array_unref(platform->hosts);
+        g_ptr_array_unref(platform->devices);
+    }
+}
+
+char *platform_describe(const struct platform *platform)
+{
+    const char *device = platform->devices->len > 0 ? platform->devices->pdata[0] : "host only";
+
+    return g_strdup_printf("%s%sGPU back end %s (%s)", platform->mpi ? platform->mpi : "",
+                           platform->mpi ? ", " : "", platform->gpu,
+                           platform->simulated ? "simulated, not hardware" : device);
+}

@@ -1,0 +1,216 @@
+#include "runner/process.h"
+
+#include "mtest/protocol.h"
+#include "runner/keeper.h"
+#include "runner/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MAX_LINE 65536
+#define TICK_MILLISECONDS 200
+
+/* The two streams stay apart, so that one cannot break the other's lines. */
+enum { STREAMS = 2 };
+
+struct watch {
+    const struct observer *observer;
+    struct ending *ending;
+    pid_t keeper;
+    struct pollfd pipes[STREAMS];
+    GString *unfinished[STREAMS];
+    gint64 deadline;
+};
+
+static volatile sig_atomic_t interrupt;
+
+static void note_interrupt(int signal)
+{
+    interrupt = signal;
+}
+
+bool process_catch_interrupts(GError **error)
+{
+    static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+    const struct sigaction action = { .sa_handler = note_interrupt, .sa_flags = SA_RESTART };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        struct sigaction old;
+
+        if (sigaction(signals[i], NULL, &old) == 0 && signals[i] == SIGHUP &&
+            old.sa_handler == SIG_IGN)
+            continue; /* under nohup */
+        if (sigaction(signals[i], &action, NULL) != 0)
+            return set_error(error, "cannot catch signals: %s", g_strerror(errno));
+    }
+    /* If the caller ignores SIGCHLD, exit statuses are thrown away. */
+    if (signal(SIGCHLD, SIG_DFL) == SIG_ERR)
+        return set_error(error, "cannot reset SIGCHLD: %s", g_strerror(errno));
+    return true;
+}
+
+int process_interrupt(void)
+{
+    return interrupt;
+}
+
+struct command command_new(const char *folder, const GPtrArray *settings)
+{
+    struct command command = { words_new(), g_get_environ(), folder };
+
+    for (guint i = 0; settings && i < settings->len; i++) {
+        g_auto(GStrv) parts = g_strsplit(settings->pdata[i], "=", 2);
+
+        command.environment = g_environ_setenv(command.environment, parts[0], parts[1], TRUE);
+    }
+    return command;
+}
+
+void command_clear(struct command *command)
+{
+    g_ptr_array_unref(command->words);
+    g_strfreev(command->environment);
+}
+
+static gint64 seconds_from_now(guint64 seconds)
+{
+    return g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC;
+}
+
+/* Hands over the first `length` bytes of `text` as a line, and removes them. */
+static void deliver(struct watch *watch, GString *text, size_t length)
+{
+    g_autofree char *line = g_strndup(text->str, length);
+
+    g_string_erase(text, 0, (gssize)length);
+    if (watch->observer->line(line, watch->observer->data) && watch->ending->how == ENDING_EXITED)
+        watch->deadline = seconds_from_now(watch->ending->limit);
+}
+
+static void read_stream(struct watch *watch, int stream)
+{
+    GString *line = watch->unfinished[stream];
+    char bytes[MAX_LINE];
+    ssize_t count = read(watch->pipes[stream].fd, bytes, sizeof bytes);
+
+    for (ssize_t i = 0; i < count; i++) {
+        if (bytes[i] == '\n')
+            deliver(watch, line, line->len);
+        else
+            g_string_append_c(line, bytes[i] ? bytes[i] : '?');
+        if (line->len >= MAX_LINE) /* its end may be the start of an event */
+            deliver(watch, line, line->len - MTEST_EVENT_MAX);
+    }
+    if (count == 0 || (count < 0 && errno != EINTR)) {
+        if (line->len > 0)
+            deliver(watch, line, line->len);
+        close(watch->pipes[stream].fd);
+        watch->pipes[stream].fd = -1;
+    }
+}
+
+/* The keeper holds both pipes open, so they close when it has ended everything. */
+static void follow(struct watch *watch)
+{
+    const struct observer *observer = watch->observer;
+
+    while (watch->pipes[0].fd >= 0 || watch->pipes[1].fd >= 0) {
+        bool ready = poll(watch->pipes, STREAMS, TICK_MILLISECONDS) > 0;
+
+        for (int stream = 0; ready && stream < STREAMS; stream++) {
+            if (watch->pipes[stream].revents)
+                read_stream(watch, stream);
+        }
+        bool unwanted = (observer->tick && !observer->tick(observer->data)) || interrupt;
+        bool late = g_get_monotonic_time() > watch->deadline;
+        if (watch->ending->how != ENDING_EXITED) {
+            if (late)
+                return; /* something that survives KILL still holds a pipe */
+        } else if (unwanted || late) {
+            watch->ending->how = unwanted ? ENDING_STOPPED : ENDING_TIMED_OUT;
+            watch->deadline = seconds_from_now(3 * KEEPER_GRACE_SECONDS);
+            kill(watch->keeper, SIGTERM);
+        }
+    }
+}
+
+G_GNUC_NORETURN static void become_keeper(pid_t runner, const struct command *command,
+                                          const int *outputs)
+{
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+
+    if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(outputs[0], STDOUT_FILENO) < 0 ||
+        dup2(outputs[1], STDERR_FILENO) < 0)
+        _exit(127);
+    g_ptr_array_add(command->words, NULL);
+    keeper_main(runner, command->folder, (char **)command->words->pdata, command->environment);
+}
+
+static bool start(struct watch *watch, const struct command *command, GError **error)
+{
+    int out[2] = { -1, -1 }, err[2] = { -1, -1 };
+    const pid_t runner = getpid();
+    sigset_t term, before;
+
+    /* A TERM that comes before the keeper is ready must wait for it. */
+    sigemptyset(&term);
+    sigaddset(&term, SIGTERM);
+    sigprocmask(SIG_BLOCK, &term, &before);
+    watch->keeper = pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0 ? fork() : -1;
+    if (watch->keeper == 0)
+        become_keeper(runner, command, (int[]){ out[1], err[1] });
+    if (watch->keeper < 0)
+        set_error(error, "cannot start %s: %s", (char *)command->words->pdata[0],
+                  g_strerror(errno));
+    sigprocmask(SIG_SETMASK, &before, NULL);
+
+    for (int stream = 0; stream < STREAMS; stream++) {
+        const int *ends = stream == 0 ? out : err;
+
+        if (ends[1] >= 0)
+            close(ends[1]);
+        watch->pipes[stream] = (struct pollfd){ .fd = ends[0], .events = POLLIN };
+        watch->unfinished[stream] = g_string_new(NULL);
+    }
+    return watch->keeper > 0;
+}
+
+bool process_run(const struct command *command, guint64 limit_seconds,
+                 const struct observer *observer, struct ending *ending, GError **error)
+{
+    const gint64 started = g_get_monotonic_time();
+    struct watch watch = { observer, ending, .deadline = seconds_from_now(limit_seconds) };
+    bool ok = start(&watch, command, error);
+    int status = 0;
+
+    *ending = (struct ending){ .how = ENDING_EXITED, .limit = limit_seconds };
+    if (ok) {
+        follow(&watch);
+        if (waitpid(watch.keeper, &status, 0) < 0)
+            ok = set_error(error, "cannot wait for a launch: %s", g_strerror(errno));
+    }
+    for (int stream = 0; stream < STREAMS; stream++) {
+        if (watch.pipes[stream].fd >= 0)
+            close(watch.pipes[stream].fd);
+        g_string_free(watch.unfinished[stream], TRUE);
+    }
+    if (interrupt) /* a batch system signals the ranks too, and that is no crash */
+        ending->how = ENDING_STOPPED;
+    ending->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    ending->seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    return ok;
+}
+
+char *ending_describe(const struct ending *ending)
+{
+    if (ending->how == ENDING_TIMED_OUT)
+        return g_strdup_printf("made no progress for %" G_GUINT64_FORMAT " s", ending->limit);
+    if (ending->how == ENDING_STOPPED)
+        return g_strdup("was interrupted");
+    return g_strdup_printf("exited with status %d", ending->status);
+}

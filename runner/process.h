@@ -1,0 +1,45 @@
+/* Runs one command under a watchdog, and hands over its output line by line. */
+#ifndef RUNNER_PROCESS_H
+#define RUNNER_PROCESS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct command {
+    GPtrArray *words;
+    char **environment;
+    const char *folder;
+};
+
+struct observer {
+    /* Takes a line of either stream. True means progress, which restarts the time limit. */
+    bool (*line)(const char *line, void *data);
+    /* Optional; called a few times a second. False ends the command. */
+    bool (*tick)(void *data);
+    void *data;
+};
+
+struct ending {
+    enum { ENDING_EXITED, ENDING_TIMED_OUT, ENDING_STOPPED } how;
+    int status; /* when it exited; 128 + N after signal N */
+    guint64 limit;
+    double seconds;
+};
+
+/* A command in the runner's own environment, with NAME=VALUE `settings` (or null) on top. */
+struct command command_new(const char *folder, const GPtrArray *settings);
+void command_clear(struct command *command);
+
+/* On return no descendant is left. False if the command could not be started or watched. */
+bool process_run(const struct command *command, guint64 limit_seconds,
+                 const struct observer *observer, struct ending *ending, GError **error);
+
+/* "exited with status 3", "made no progress for 180 s". */
+char *ending_describe(const struct ending *ending);
+
+/* From then on INT, TERM and HUP stop the running command, and process_interrupt tells which came.
+ */
+bool process_catch_interrupts(GError **error);
+int process_interrupt(void);
+
+#endif

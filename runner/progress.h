@@ -1,0 +1,22 @@
+/* Tells how the run is going: a line for each test, and on a terminal a moving line as well. */
+#ifndef RUNNER_PROGRESS_H
+#define RUNNER_PROGRESS_H
+
+#include "runner/plan.h"
+
+struct progress {
+    bool on_terminal, drawn;
+    gint64 started, last_shown;
+    guint64 cells, cells_done, failed;
+    double work_left, work_done; /* in bytes, with an allowance for each cell and launch */
+    const char *test;
+};
+
+void progress_start(struct progress *progress, const struct plan *plan);
+/* Takes a cell that has just got its status. */
+void progress_count(struct progress *progress, const struct cell *cell);
+void progress_tick(struct progress *progress);
+/* Call it before anything else is printed. */
+void progress_erase(struct progress *progress);
+
+#endif

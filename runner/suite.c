@@ -1,0 +1,42 @@
+#include "runner/suite.h"
+
+#include <stdlib.h>
+
+bool suite_locate(struct suite *suite, GError **error)
+{
+    suite->runner = g_file_read_link("/proc/self/exe", error);
+    if (!suite->runner)
+        return false;
+    suite->folder = g_canonicalize_filename("../..", suite->runner);
+    suite->probe = g_build_filename(suite->folder, "mtest", "memtrix-probe", NULL);
+    suite->yield_library =
+        g_build_filename(suite->folder, "mtest", ".libs", "memtrix-yield.so", NULL);
+    return true;
+}
+
+void suite_clear(struct suite *suite)
+{
+    g_free(suite->runner);
+    g_free(suite->folder);
+    g_free(suite->probe);
+    g_free(suite->yield_library);
+}
+
+static bool in_source_tree(void)
+{
+    g_autofree char *here = realpath(".", NULL);
+    g_autofree char *sources = realpath(MEMTRIX_SRCDIR, NULL);
+
+    return here && g_strcmp0(here, sources) == 0;
+}
+
+char *suite_find_list(const struct suite *suite, const char *name)
+{
+    g_autofree char *shipped = g_canonicalize_filename(name, suite->folder);
+    bool is_shipped = g_file_test(shipped, G_FILE_TEST_EXISTS);
+
+    /* The source tree has the suite's lists too, but their programs are in the build folder. */
+    if (g_file_test(name, G_FILE_TEST_EXISTS) && !(is_shipped && in_source_tree()))
+        return g_strdup(name);
+    return is_shipped ? g_steal_pointer(&shipped) : NULL;
+}

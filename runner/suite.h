@@ -1,0 +1,21 @@
+/* Where the runner and the files that come with it are. */
+#ifndef RUNNER_SUITE_H
+#define RUNNER_SUITE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct suite {
+    char *runner;
+    char *folder; /* holds the top list */
+    char *probe;
+    char *yield_library;
+};
+
+bool suite_locate(struct suite *suite, GError **error);
+void suite_clear(struct suite *suite);
+
+/* The path of a list that the user named: in the current folder, else in the suite. Or null. */
+char *suite_find_list(const struct suite *suite, const char *name);
+
+#endif

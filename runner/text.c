@@ -1,0 +1,169 @@
+#include "runner/text.h"
+
+#include "dtp/spelling.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAX_FILE_MIB 16
+
+bool set_error(GError **error, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_propagate_error(
+        error, g_error_new_valist(g_quark_from_static_string("runtests"), 0, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+bool choose_word(const char *what, const char *word, const char *const *choices, int *index,
+                 GError **error)
+{
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(word, choices[i]) == 0) {
+            if (index)
+                *index = i;
+            return true;
+        }
+    }
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+    set_error(error, "unknown %s '%s'; did you mean '%s'? The choices are: %s", what, word,
+              dtp_nearest(word, choices), all);
+    return false;
+}
+
+bool parse_number(const char *what, const char *text, guint64 min, guint64 max, guint64 *number,
+                  GError **error)
+{
+    if (g_ascii_string_to_unsigned(text, 10, min, max, number, NULL))
+        return true;
+    return set_error(error,
+                     "%s must be a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                     ", not '%s'",
+                     what, min, max, text);
+}
+
+bool read_lines(const char *path, line_reader *take, void *data, GError **error)
+{
+    g_autofree char *contents = NULL;
+    gsize length = 0;
+    struct stat file;
+
+    if (stat(path, &file) == 0 && (S_ISCHR(file.st_mode) || file.st_size > MAX_FILE_MIB << 20))
+        return set_error(error, "%s is not a file of at most %d MiB", path, MAX_FILE_MIB);
+    if (!g_file_get_contents(path, &contents, &length, error))
+        return false;
+    if (strlen(contents) != length)
+        return set_error(error, "%s holds NUL bytes, as UTF-16 does: save it as UTF-8", path);
+
+    char *next = contents + (g_str_has_prefix(contents, "\xEF\xBB\xBF") ? 3 : 0);
+    for (unsigned number = 1; *next; number++) {
+        char *line = next;
+        char *end = line + strcspn(line, "\r\n");
+
+        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+        *end = '\0';
+        g_autofree char *place = g_strdup_printf("%s:%u", path, number);
+        if (*g_strstrip(line) && !take(line, place, data, error)) {
+            g_prefix_error(error, "%s: ", place);
+            return false;
+        }
+    }
+    return true;
+}
+
+char **split_words(const char *line)
+{
+    char **words = g_strsplit_set(line, " \t", -1);
+    size_t kept = 0;
+
+    for (size_t i = 0; words[i]; i++) {
+        if (*words[i])
+            words[kept++] = words[i];
+        else
+            g_free(words[i]);
+    }
+    words[kept] = NULL;
+    return words;
+}
+
+char **parse_command(const char *what, const char *command, GError **error)
+{
+    g_auto(GStrv) words = NULL;
+
+    if (!g_shell_parse_argv(command, NULL, &words, error)) {
+        g_prefix_error(error, "%s: ", what);
+        return NULL;
+    }
+    g_autofree char *found = g_find_program_in_path(words[0]);
+    if (!found) {
+        set_error(error, "%s: cannot find the program '%s'", what, words[0]);
+        return NULL;
+    }
+    g_free(words[0]);
+    words[0] = g_canonicalize_filename(found, NULL);
+    return g_steal_pointer(&words);
+}
+
+GPtrArray *words_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+void words_add(GPtrArray *words, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_ptr_array_add(words, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void words_add_all(GPtrArray *words, char *const *more)
+{
+    for (; more && *more; more++)
+        g_ptr_array_add(words, g_strdup(*more));
+}
+
+void words_extend(GPtrArray *words, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        g_ptr_array_add(words, g_strdup(more->pdata[i]));
+}
+
+void append_quoted(GString *command, const char *word)
+{
+    bool harmless =
+        *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:%")];
+    g_autofree char *quoted = harmless ? g_strdup(word) : g_shell_quote(word);
+
+    if (command->len > 0)
+        g_string_append_c(command, ' ');
+    g_string_append(command, quoted);
+}
+
+char *printable(const char *text)
+{
+    char *valid = g_utf8_make_valid(text, -1);
+
+    for (char *c = valid; *c; c++) {
+        if (g_ascii_iscntrl(*c) && *c != '\n' && *c != '\t')
+            *c = '?';
+    }
+    return valid;
+}
+
+void print_text(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = printable(raw);
+    puts(text);
+    fflush(stdout);
+}

@@ -1,0 +1,44 @@
+/* Errors, numbers and files as users write them. */
+#ifndef RUNNER_TEXT_H
+#define RUNNER_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define MAX_SECONDS 10000000
+
+/* Sets an error that leaves the run without a verdict. Returns false. */
+bool set_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Reports an unknown `what`, with the nearest of `choices`, unless `word` is one of them. */
+bool choose_word(const char *what, const char *word, const char *const *choices, int *index,
+                 GError **error);
+
+bool parse_number(const char *what, const char *text, guint64 min, guint64 max, guint64 *number,
+                  GError **error);
+
+/* Hands over each line that is not blank, without the blanks around it. An error from `take`
+ * gains the file and line. `place` is "FILE:LINE". */
+typedef bool line_reader(const char *line, const char *place, void *data, GError **error);
+bool read_lines(const char *path, line_reader *take, void *data, GError **error);
+
+/* The words between blanks. */
+char **split_words(const char *line);
+
+/* Splits a command as the shell would, and makes its program's path absolute. */
+char **parse_command(const char *what, const char *command, GError **error);
+
+/* An array that owns its strings, and the ways to fill it. */
+GPtrArray *words_new(void);
+void words_add(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void words_add_all(GPtrArray *words, char *const *more);
+void words_extend(GPtrArray *words, const GPtrArray *more);
+
+/* Appends one word of a shell command, in quotes if it needs them. */
+void append_quoted(GString *command, const char *word);
+
+/* Writes valid UTF-8 without terminal control codes, and ends the line. */
+void print_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+char *printable(const char *text);
+
+#endif
