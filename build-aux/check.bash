@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The body of `make check`. Usage, from a build folder: check.bash {unit|bats|smoke}...
+# The body of `make check`. Usage, from a build folder: check.bash {unit|bats|faults|smoke}...
 # UNIT_TESTS names the cmocka programs.
 set -u
 
@@ -18,16 +18,24 @@ check_unit() {
     done
 }
 
-check_bats() {
+run_bats() {
     local file
     if [[ ! $BATS ]]; then
         skips+=("command tests: configure found no Bats")
         return
     fi
-    for file in "$SRCDIR"/selftest/*.bats; do
+    for file; do
         heading "selftest/${file##*/}"
         tally_tap "selftest/${file##*/}" "$BATS" --tap --print-output-on-failure "$file"
     done
+}
+
+check_bats() {
+    run_bats "$SRCDIR"/selftest/*.bats
+}
+
+check_faults() {
+    run_bats "$SRCDIR/selftest/faults.bats"
 }
 
 check_smoke() {

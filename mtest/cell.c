@@ -5,6 +5,7 @@
 #include "mtest/comms.h"
 #include "mtest/datatypes.h"
 #include "mtest/fatal.h"
+#include "mtest/protocol.h"
 #include "mtest/transfer.h"
 #include "mtest/world.h"
 
@@ -197,6 +198,7 @@ void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uin
                     struct mtest_verdict *verdict)
 {
     mtest_verdict_begin(setting->cell.id);
+    MTEST_MUST(MPI_Pcontrol(MTEST_PCONTROL_CELL, setting->cell.id));
     mtest_setting_resolve(setting, seed);
     if (can_run(test, setting))
         run_test(test, setting);

@@ -47,6 +47,9 @@
  * any other program would ignore the question and start its work. */
 #define MTEST_MATRIX_MARK "memtrix matrix program, protocol 1"
 
+/* Each rank calls MPI_Pcontrol(MTEST_PCONTROL_CELL, id) as a cell begins, for PMPI tools. */
+#define MTEST_PCONTROL_CELL 0x6d74
+
 #define MTEST_DEFAULT_SEED 1
 
 /* 32-bit FNV-1a. */

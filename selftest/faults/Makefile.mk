@@ -13,3 +13,7 @@ selftest_faults_memtrix_faults_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 selftest_faults_memtrix_faults_la_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS) \
     -module -avoid-version -rpath /nowhere -export-symbols-regex '^MPI_'
 selftest_faults_memtrix_faults_la_LIBADD = $(MPI_LIBS)
+
+.PHONY: check-faults
+check-faults: check-programs
+	@$(RUN_CHECKS) faults

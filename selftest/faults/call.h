@@ -22,19 +22,19 @@ struct reduction {
 };
 
 struct call {
-    MPI_Comm comm;
     struct region input;
     struct region output; /* none where the standard defines no result */
     struct region unused; /* an argument that this rank must leave alone */
-    bool in_place;        /* the output overwrites the input */
     struct reduction reduction;
-    bool receives;      /* the status counts, and tells how much of the output was written */
     MPI_Status *status; /* for a blocking receive; call_begin replaces MPI_STATUS_IGNORE */
+    MPI_Comm comm;
     int error;
+    bool in_place; /* the output overwrites the input */
+    bool receives; /* the status counts, and tells how much of the output was written */
 
     /* The rest belongs to the injector. */
-    const char *name;
     bool armed;
+    const char *name;
     struct region posted; /* the output as it was described */
     struct image saved;   /* what the fault keeps from before the call */
     MPI_Status own_status;

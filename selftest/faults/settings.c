@@ -4,15 +4,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "mtest/protocol.h"
 #include "selftest/faults/support.h"
 
 static struct settings settings;
+static char current_cell[MTEST_EVENT_MAX];
 
 static const char *text(const char *variable, const char *otherwise)
 {
@@ -61,9 +64,20 @@ const struct settings *settings_get(void)
     return &settings;
 }
 
+int MPI_Pcontrol(const int level, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, level);
+    if (level == MTEST_PCONTROL_CELL)
+        snprintf(current_cell, sizeof(current_cell), "%s", va_arg(arguments, const char *));
+    va_end(arguments);
+    return MPI_SUCCESS;
+}
+
 void settings_log(const char *call, size_t bytes)
 {
-    if (dprintf(settings.log, "injected\t%s\t%s\t%d\t%zu\n", settings.fault->name, call,
-                settings.own_rank, bytes) < 0)
+    if (dprintf(settings.log, "injected\t%s\t%s\t%d\t%zu\t%s\n", settings.fault->name, call,
+                settings.own_rank, bytes, current_cell) < 0)
         injector_die("cannot write the log: %s", strerror(errno));
 }
