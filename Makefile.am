@@ -1,10 +1,11 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_MAKEFLAGS = --no-print-directory
 
-# Targets that use MPI add MPI_CPPFLAGS, MPI_LDFLAGS and MPI_LIBS to their own flags.
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_builddir) -I$(top_srcdir)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_builddir) -I$(top_srcdir) $(MPI_CPPFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread
 AM_LDFLAGS =
+# For test programs. Those that must link no MPI have an _LDADD of their own.
+LDADD = mtest/libmtest.la $(MPI_LDFLAGS) $(MPI_LIBS)
 
 # Each folder's Makefile.mk appends to these.
 bin_PROGRAMS =

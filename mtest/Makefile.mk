@@ -1,10 +1,5 @@
-mtest_cppflags = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-mtest_ldflags = $(AM_LDFLAGS) $(MPI_LDFLAGS)
-mtest_libs = mtest/libmtest.la $(MPI_LIBS)
-
 # Static, so that a test program is one file to copy to a node, and a real one for a debugger.
 lib_LTLIBRARIES += mtest/libmtest.la
-mtest_libmtest_la_CPPFLAGS = $(mtest_cppflags)
 mtest_libmtest_la_LDFLAGS = $(AM_LDFLAGS) -static
 mtest_libmtest_la_LIBADD = dtp/libdtp.la gpu/libgpu.la
 mtest_libmtest_la_SOURCES = \
@@ -30,11 +25,15 @@ mtest_libmtest_la_SOURCES = \
     mtest/world.c mtest/world.h \
     mtest/yield.c mtest/yield.h
 
+# MPICH's names
+mtest_libmtest_la_SOURCES += \
+    mtest/compat/errors.c mtest/compat/errors.h \
+    mtest/compat/lifecycle.c \
+    mtest/compat/memory.c \
+    mtest/compat/mpitest.h mtest/compat/mtest_common.h
+
 pkglibexec_PROGRAMS += mtest/memtrix-probe
 mtest_memtrix_probe_SOURCES = mtest/probe.c
-mtest_memtrix_probe_CPPFLAGS = $(mtest_cppflags)
-mtest_memtrix_probe_LDFLAGS = $(mtest_ldflags)
-mtest_memtrix_probe_LDADD = $(mtest_libs)
 
 pkglib_LTLIBRARIES += mtest/memtrix-yield.la
 mtest_memtrix_yield_la_SOURCES = mtest/yield.c mtest/launcher.c

@@ -12,7 +12,7 @@
 /* In the order of the id, which stored globs rely on: a new axis goes last. Values are in the
  * order of their enums. */
 static const struct {
-    unsigned flag; /* 0 for every test */
+    unsigned flag;
     struct dtp_axis axis;
 } library_axes[] = {
     { MTEST_AXIS_ROOT, { .name = "root", .values = VALUES("first", "last"), .in_smoke = true } },
@@ -74,7 +74,7 @@ void mtest_plan(const struct mtest *test, const struct mtest_options *options, i
                                           .always_in_id = true,
                                           .in_smoke = true });
     for (size_t i = 0; i < sizeof library_axes / sizeof *library_axes; i++) {
-        if ((test->axes & library_axes[i].flag) == library_axes[i].flag)
+        if ((test->axes ^ MTEST_NO_PLACEMENT) & library_axes[i].flag)
             add_axis(plan, library_axes[i].axis);
     }
     for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++)

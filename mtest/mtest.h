@@ -18,6 +18,7 @@ enum mtest_axis {
     MTEST_AXIS_IN_PLACE = 1 << 2,
     MTEST_AXIS_BUFFERS = 1 << 3, /* a rank's two buffers in different kinds of memory */
     MTEST_AXIS_COMM = 1 << 4,
+    MTEST_NO_PLACEMENT = 1 << 5, /* takes position and allocation away */
 };
 
 enum mtest_form { MTEST_BLOCKING, MTEST_NONBLOCKING };

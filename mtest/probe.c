@@ -85,7 +85,9 @@ static void narrow(struct mtest_options *options)
 
 int main(int argc, char **argv)
 {
-    static const struct mtest tests[] = { { .name = "probe/transfer", .run = transfer }, { 0 } };
+    static const struct mtest tests[] = {
+        { .name = "probe/transfer", .run = transfer, .axes = MTEST_NO_PLACEMENT }, { 0 }
+    };
     char *fixed[] = { "-level=smoke", "-typelist=MPI_INT", "-counts=1000" };
     const int fixed_count = sizeof fixed / sizeof *fixed;
     struct mtest_options options;

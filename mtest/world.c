@@ -22,16 +22,12 @@ struct place {
 };
 
 static struct mtest_world world;
-static char no_gpu_message[MESSAGE_SIZE] = "GPU memory cannot be used with -gpu=none";
+static char no_gpu_message[MESSAGE_SIZE] =
+    "GPU memory was asked for with -gpu=none; -gpu=sim gives the software device";
 
 const struct mtest_world *mtest_world(void)
 {
     return &world;
-}
-
-const char *mtest_no_gpu_message(void)
-{
-    return no_gpu_message;
 }
 
 size_t mtest_max_buffer(size_t otherwise)
@@ -53,25 +49,28 @@ static const char *choose_gpu(const char *given)
     return gpu_configured_default() ? gpu_configured_default() : "auto";
 }
 
-static void open_gpu(const struct mtest_start *start, char problem[MESSAGE_SIZE])
+const char *mtest_open_gpu(const struct mtest_start *start)
 {
-    const char *choice = choose_gpu(start->gpu);
-    const bool optional = strcmp(choice, "auto") == 0 && !start->may_pick_sim;
-    const int local_rank = mtest_local_rank();
-    const enum gpu_status status =
-        gpu_open(optional ? "real" : choice, local_rank < 0 ? 0 : local_rank);
+    static char problem[MESSAGE_SIZE];
+    static bool tried;
 
-    if (status == GPU_ABSENT && optional) {
-        snprintf(no_gpu_message, sizeof no_gpu_message,
-                 "GPU memory was asked for, and this node has no GPU; -gpu=sim runs on the "
-                 "software device (%s)",
-                 gpu_error());
-        if (start->gpu_needed)
-            snprintf(problem, MESSAGE_SIZE, "%s", no_gpu_message);
-    } else if (status != GPU_OK) {
-        snprintf(problem, MESSAGE_SIZE, "-gpu=%s cannot be used: %s%s", choice, gpu_error(),
-                 status == GPU_ABSENT ? "; -gpu=sim runs on the software device" : "");
+    if (!tried) {
+        const char *choice = choose_gpu(start->gpu);
+        const bool optional = strcmp(choice, "auto") == 0 && !start->may_pick_sim;
+        const int local_rank = mtest_local_rank();
+        const enum gpu_status status =
+            gpu_open(optional ? "real" : choice, local_rank < 0 ? 0 : local_rank);
+
+        if (status == GPU_ABSENT && optional)
+            snprintf(no_gpu_message, sizeof no_gpu_message,
+                     "GPU memory was asked for, and this node has no GPU; -gpu=sim or "
+                     "MTEST_GPU=sim gives the software device (%s)",
+                     gpu_error());
+        else if (status != GPU_OK)
+            snprintf(problem, sizeof problem, "-gpu=%s cannot be used: %s", choice, gpu_error());
+        tried = true;
     }
+    return !*problem && start->gpu_needed && gpu_device_count() == 0 ? no_gpu_message : problem;
 }
 
 /* The lowest rank that has a problem speaks for all. */
@@ -144,7 +143,7 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
     int started = 0;
 
     mtest_yield_if_crowded();
-    open_gpu(start, problem);
+    snprintf(problem, sizeof problem, "%s", mtest_open_gpu(start));
 
     MTEST_MUST(PMPI_Initialized(&started));
     if (!started)

@@ -28,8 +28,9 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
 void mtest_world_end(void);
 const struct mtest_world *mtest_world(void);
 
-/* The message for GPU memory that was asked for where no GPU is open. */
-const char *mtest_no_gpu_message(void);
+/* The first part of starting, for memory that is wanted earlier. Only the first call opens.
+ * Returns what is wrong, or "". */
+const char *mtest_open_gpu(const struct mtest_start *start);
 
 /* MPITEST_MAXBUFFER, or `otherwise`. */
 size_t mtest_max_buffer(size_t otherwise);

@@ -1,3 +1,5 @@
+check_PROGRAMS += selftest/programs/legacy_memory selftest/programs/misfits
+
 EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash)
 
 RUN_CHECKS = UNIT_TESTS='$(strip $(UNIT_TESTS))' bash $(srcdir)/build-aux/check.bash

@@ -1,0 +1,102 @@
+/* Tests that misbehave or meet trouble, to show what the library makes of them. */
+#include "mtest/mtest.h"
+
+static void copy_to_self(struct mtest_cell *c)
+{
+    const struct mtest_buf *in = mtest_input(c, mtest_sent(c->rank, c->rank));
+    const struct mtest_buf *out = mtest_output(c, mtest_sent(c->rank, c->rank));
+
+    while (mtest_round(c))
+        MTEST_MPI(MPI_Sendrecv(in->ptr, in->count, in->type, c->rank, 0, out->ptr, out->count,
+                               out->type, c->rank, 0, c->comm, MPI_STATUS_IGNORE));
+}
+
+static void no_round(struct mtest_cell *c)
+{
+    mtest_output(c, mtest_idle());
+}
+
+static void leaves_round(struct mtest_cell *c)
+{
+    mtest_input(c, mtest_idle());
+    if (!mtest_round(c))
+        mtest_fail("no first round");
+}
+
+static void uneven_rounds(struct mtest_cell *c)
+{
+    c->rounds = 1 + c->rank;
+    copy_to_self(c);
+}
+
+static void first_round_only(struct mtest_cell *c)
+{
+    const struct mtest_buf *in = mtest_input(c, mtest_sent(c->rank, 0));
+    const struct mtest_buf *out = mtest_output(c, mtest_sent(c->rank, 0));
+
+    c->rounds = 3;
+    while (mtest_round(c)) {
+        if (c->round == 0 && gpu_copy(out->ptr, in->ptr, c->count * c->base->extent) != GPU_OK)
+            mtest_skip("%s", gpu_error());
+    }
+}
+
+static void one_rank_skips(struct mtest_cell *c)
+{
+    if (c->rank == 1)
+        mtest_skip("rank 1 will not");
+    else
+        copy_to_self(c);
+}
+
+/* Rank 1 uses up its device after the library has counted what is free. */
+static void starved(struct mtest_cell *c)
+{
+    struct gpu_device_info info = { 0 };
+    void *hog = NULL;
+
+    if (c->rank == 1 && (gpu_describe(gpu_device(), &info) != GPU_OK ||
+                         gpu_alloc(GPU_DEVICE, gpu_device(), info.free_bytes, &hog) != GPU_OK))
+        mtest_fail("%s", gpu_error());
+    copy_to_self(c);
+    if (hog && gpu_free(GPU_DEVICE, hog) != GPU_OK)
+        mtest_fail("%s", gpu_error());
+}
+
+/* Rank 1's call fails, and leaves rank 0 waiting. */
+static void strands_peer(struct mtest_cell *c)
+{
+    const struct mtest_buf *out = mtest_output(c, mtest_sent(1, 0));
+
+    while (mtest_round(c))
+        MTEST_MPI(MPI_Recv(out->ptr, out->count, out->type, c->rank == 1 ? c->size : 1, 0, c->comm,
+                           MPI_STATUS_IGNORE));
+}
+
+/* Leaves a message that copy_to_self would match. */
+static void litters(struct mtest_cell *c)
+{
+    static const int litter = 0;
+    MPI_Request request = MPI_REQUEST_NULL;
+
+    if (MTEST_MPI(MPI_Isend(&litter, 1, MPI_INT, c->rank, 0, c->comm, &request)))
+        MTEST_MPI(MPI_Request_free(&request));
+    MTEST_MPI(MPI_Send(&litter, 1, MPI_INT, c->size, 0, c->comm));
+}
+
+int main(int argc, char **argv)
+{
+#define TEST(function)                                                                             \
+    {                                                                                              \
+        .name = "misfit/" #function, .run = function, .axes = MTEST_NO_PLACEMENT                   \
+    }
+    static const struct mtest tests[] = {
+        TEST(no_round),       TEST(leaves_round),
+        TEST(uneven_rounds),  TEST(first_round_only),
+        TEST(one_rank_skips), TEST(starved),
+        TEST(strands_peer),   TEST(litters),
+        TEST(copy_to_self),   { 0 },
+    };
+
+    return mtest_main(argc, argv, tests);
+}
