@@ -29,4 +29,14 @@ noinst_PROGRAMS += runner/runtests
 runner_runtests_SOURCES = runner/main.c
 runner_runtests_CPPFLAGS = $(RUNNER_CPPFLAGS)
 runner_runtests_LDADD = runner/librunner.la
+
+check_PROGRAMS += selftest/runner_fake
+selftest_runner_fake_CPPFLAGS = $(RUNNER_CPPFLAGS)
+selftest_runner_fake_LDADD = $(GLIB_LIBS)
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/runner_event
+selftest_unit_runner_event_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_event_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+endif
 endif

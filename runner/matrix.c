@@ -125,8 +125,7 @@ static bool was_aborted(const struct launch *launch, const struct ending *ending
 static bool ended_well(const struct launch *launch, const struct ending *ending)
 {
     return launch->done && !launch->crash && !launch->contradiction &&
-           ending->how == ENDING_EXITED &&
-           (ending->status == 0 || (ending->status == 1 && launch->any_failed));
+           ending->how == ENDING_EXITED && ending->status == 0;
 }
 
 /* The cell that the job died in, or null if it died in none. */

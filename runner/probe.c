@@ -12,7 +12,7 @@ struct probe {
     char *fatal;
     char *open_cell;
     char *gpu_failure; /* "ID: MESSAGE" of the first failed transfer of GPU memory */
-    bool knows_simulated, host_failed, done;
+    bool knows_simulated, done;
 };
 
 static const struct {
@@ -77,12 +77,9 @@ static bool tries_gpu_memory(const struct probe *probe, const char *id)
 
 static void read_end(struct probe *probe, const char *id, const char *status, const char *message)
 {
-    if (strcmp(status, "fail") == 0) {
-        if (!tries_gpu_memory(probe, id))
-            probe->host_failed = true;
-        else if (!probe->gpu_failure)
-            probe->gpu_failure = g_strdup_printf("%s: %s", id, message);
-    }
+    /* Wrong data in host memory is for the matrix to report. */
+    if (strcmp(status, "fail") == 0 && tries_gpu_memory(probe, id) && !probe->gpu_failure)
+        probe->gpu_failure = g_strdup_printf("%s: %s", id, message);
     replace(&probe->open_cell, NULL);
 }
 
@@ -124,7 +121,6 @@ static bool judge(const struct probe *probe, const struct ending *ending, const 
     if (probe->fatal)
         return set_error(error, "%s", probe->fatal);
 
-    /* Wrong data in host memory is for the matrix to report. */
     if (probe->gpu_failure || (!probe->done && tries_gpu_memory(probe, probe->open_cell))) {
         g_string_printf(message,
                         "%s does not take %s memory: ", platform->mpi ? platform->mpi : "this MPI",
@@ -138,7 +134,7 @@ static bool judge(const struct probe *probe, const struct ending *ending, const 
                                "kind out with -memtypes=.",
                                gpu_switch(platform->mpi));
     } else if (probe->done && platform->gpu && probe->knows_simulated &&
-               ending->how == ENDING_EXITED && (ending->status == 0 || probe->host_failed)) {
+               ending->how == ENDING_EXITED && ending->status == 0) {
         return true;
     } else {
         g_string_printf(message,

@@ -8,7 +8,7 @@ struct progress {
     bool on_terminal, drawn;
     gint64 started, last_shown;
     guint64 cells, cells_done, failed;
-    double work_left, work_done; /* in bytes, with an allowance for each cell and launch */
+    double work_left, work_done; /* in bytes, with an allowance for each cell  */
     const char *test;
 };
 

@@ -1,5 +1,7 @@
 #include "runner/suite.h"
 
+#include "runner/text.h"
+
 #include <stdlib.h>
 
 bool suite_locate(struct suite *suite, GError **error)
@@ -7,7 +9,8 @@ bool suite_locate(struct suite *suite, GError **error)
     suite->runner = g_file_read_link("/proc/self/exe", error);
     if (!suite->runner)
         return false;
-    suite->folder = g_canonicalize_filename("../..", suite->runner);
+    g_autofree char *runner_folder = g_path_get_dirname(suite->runner);
+    suite->folder = g_path_get_dirname(runner_folder);
     suite->probe = g_build_filename(suite->folder, "mtest", "memtrix-probe", NULL);
     suite->yield_library =
         g_build_filename(suite->folder, "mtest", ".libs", "memtrix-yield.so", NULL);
@@ -32,7 +35,7 @@ static bool in_source_tree(void)
 
 char *suite_find_list(const struct suite *suite, const char *name)
 {
-    g_autofree char *shipped = g_canonicalize_filename(name, suite->folder);
+    g_autofree char *shipped = path_from(suite->folder, name);
     bool is_shipped = g_file_test(shipped, G_FILE_TEST_EXISTS);
 
     /* The source tree has the suite's lists too, but their programs are in the build folder. */

@@ -137,17 +137,16 @@ static bool read_entry(const char *text, const char *place, void *data, GError *
         return true;
     list->entries++;
 
-    bool absolute = g_path_is_absolute(words[0]);
     const char *entry = words[0] + (g_str_has_prefix(words[0], "./") ? 2 : 0);
-    g_autofree char *path = g_build_filename(absolute ? "" : list->folder, entry, NULL);
-    g_autofree char *name = g_build_filename(absolute ? "" : list->prefix, entry, NULL);
+    g_autofree char *path = path_from(list->folder, entry);
+    g_autofree char *name = path_from(list->prefix, entry);
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         if (words[1])
             return set_error(error, "%s is a folder, so '%s' cannot follow it", path, words[1]);
         return enter_folder(list, path, name, error);
     }
 
-    g_autofree char *program = g_build_filename(absolute ? "" : list->real_folder, entry, NULL);
+    g_autofree char *program = path_from(list->real_folder, entry);
     struct list_line *line = list_line_new(program, name, place);
     g_ptr_array_add(list->walk->lines, line);
     if (!read_settings(line, words + 1, error))

@@ -75,6 +75,11 @@ bool read_lines(const char *path, line_reader *take, void *data, GError **error)
     return true;
 }
 
+char *path_from(const char *folder, const char *path)
+{
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+}
+
 char **split_words(const char *line)
 {
     char **words = g_strsplit_set(line, " \t", -1);
@@ -103,8 +108,9 @@ char **parse_command(const char *what, const char *command, GError **error)
         set_error(error, "%s: cannot find the program '%s'", what, words[0]);
         return NULL;
     }
+    g_autofree char *here = g_get_current_dir();
     g_free(words[0]);
-    words[0] = g_canonicalize_filename(found, NULL);
+    words[0] = path_from(here, found);
     return g_steal_pointer(&words);
 }
 

@@ -22,6 +22,9 @@ bool parse_number(const char *what, const char *text, guint64 min, guint64 max, 
 typedef bool line_reader(const char *line, const char *place, void *data, GError **error);
 bool read_lines(const char *path, line_reader *take, void *data, GError **error);
 
+/* `path` as seen from `folder`, unless it is absolute. */
+char *path_from(const char *folder, const char *path);
+
 /* The words between blanks. */
 char **split_words(const char *line);
 

@@ -1,0 +1,126 @@
+#!/usr/bin/env bats
+# Whatever happens to a launch, each cell gets one true verdict and no failure vanishes.
+
+load runner
+
+CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
+
+@test "a clean run takes one launch, and says that it was simulated" {
+    run "$RUNTESTS"
+    [[ $status == 0 && ${lines[-1]} == '288 passed, 0 failed, 0 skipped' ]]
+    [[ $output == *"No GPU was found"*"simulated, not hardware"* && $output != *$'\r'* ]]
+    [[ $(launches) == 1 ]]
+    jq -e '.format == 1 and .complete and .simulated and .gpu == "sim" and .totals.pass == 288 and
+        .mpi == "Open MPI 0.1" and .hosts == ["node7"]' results/latest/run.json
+    cells 1 ".id == \"$CELL\" and .bytes == 8 and
+        .axes == {np: \"2\", even: \"device\", odd: \"host\", count: \"1\", op: \"max\"}"
+}
+
+@test "a failure gets a table, its notes, and a command that reruns it alone" {
+    export FAKE_FAULTS="fail@$CELL note@$CELL"
+    expect 1 "device                1/9           ok           ok           ok"
+    cells 1 '.message == "wrong \"bytes\" %n \ufffd\nrank 1: MPI_ERR_TRUNCATE"'
+    run sh -c "cd / && $(jq -r '.rerun // empty' results/latest/cells.jsonl)"
+    [[ $status == 1 && ${lines[-1]} == '0 passed, 1 failed, 0 skipped' ]]
+}
+
+@test "nothing but skips is no verdict" {
+    FAKE_FAULTS='skip@fake/*' expect 2 "every cell was skipped"
+}
+
+@test "noise and forged lines change nothing" {
+    FAKE_FAULTS='noise@*' expect 0 "288 passed, 0 failed"
+}
+
+@test "a cell whose end is lost runs again, and never passes without one" {
+    FAKE_FAULTS="lose-once@$CELL" expect 0 "288 passed, 0 failed"
+    [[ $(launches) == 2 ]]
+    FAKE_FAULTS="lose@$CELL" expect 1 "its verdict never arrived"
+    cells 287 '.status == "pass"'
+}
+
+@test "a crash is named, keeps its output and backtrace, and loses no other cell" {
+    FAKE_FAULTS="crash@$CELL" expect 1 "287 passed, 1 failed"
+    cells 1 ".id == \"$CELL\" and .status == \"crash\" and .log == \"logs/0001.txt\" and
+        .frames == [\"bad_copy (libmpi.so+0x10)\"]"
+    grep 'last words' results/latest/logs/0001.txt
+    grep bad_copy results/latest/logs/0001.txt
+}
+
+@test "an exit with status 0 inside a cell is a crash" {
+    FAKE_FAULTS="vanish@$CELL" expect 1 "crash: $CELL"
+}
+
+@test "a crash event beats both the last begin and the cell's own pass" {
+    FAKE_FAULTS='late-crash@fake/one/np=2/even=host/odd=host/count=0/op=sum' expect 1 "287 passed, 1 failed"
+    cells 1 '.status == "crash" and .axes.count == "0"'
+}
+
+@test "an abort after a failure is that cell's failure" {
+    FAKE_FAULTS="abort@$CELL" expect 1 "287 passed, 1 failed"
+    cells 1 '.status == "fail" and .log'
+}
+
+@test "a failure outside the cells never vanishes" {
+    for fault in crash vanish exit; do
+        FAKE_FAULTS=$fault@finish expect 1 "288 passed, 1 failed"
+        cells 1 '.id == "matrix/np=2/phase=finish"'
+    done
+    rm launches
+    FAKE_FAULTS=crash@start expect 1 "0 passed, 289 failed"
+    [[ $(launches) == 2 ]]
+    cells 288 '.blocked_by == "matrix/np=2/phase=start"'
+}
+
+@test "a fatal event ends the run with no verdict" {
+    FAKE_FAULTS="fatal@$CELL" expect 2 "testlist:1: matrix: cuInit: no device"
+    jq -e '.complete == false' results/latest/run.json
+}
+
+@test "a call that crashes on device memory costs a handful of launches" {
+    FAKE_FAULTS='crash@fake/one/*=device/*count=[12]/*' expect 1 "5 crash, 37 blocked"
+    grep -q "device memory on some rank" results/latest/cells.jsonl
+    [[ $(launches) == 6 ]]
+    cells 42 '.status != "pass"'
+    cells 42 '.status != "pass" and (.id | test("one.*=device.*count=[12]"))'
+}
+
+@test "unrelated crashes in one test block only their own cells" {
+    FAKE_FAULTS='crash@fake/one/*=device/* crash@fake/one/*op=user' expect 1 "198 passed, 90 failed"
+    (($(launches) <= 15))
+    cells 90 '.status != "pass" and (.id | test("one.*(=device|op=user)"))'
+}
+
+@test "known failures still run, and blocked cells count as the cell that they name" {
+    export FAKE_FAULTS='crash@fake/two/*op=user'
+    printf '# why\r\nfake/two/*op=user\tcrash,timeout  see bug #12\r\n' >known
+    expect 0 "48 known, 0 new" -known=known
+    cells 48 '.known and .known_reason == "see bug #12"'
+    echo 'fake/two/* fail another status' >known
+    expect 1 "48 failed" -known=known
+}
+
+@test "the probe's failure is one message that says what to change" {
+    FAKE_FAULTS='crash@probe/*device' expect 2 "OMPI_MCA_opal_cuda_support=1" -gpu=cuda
+    FAKE_FAULTS='fail@probe/*device' expect 2 "does not take cuda memory" -gpu=cuda
+    FAKE_FAULTS='fatal@probe/*' expect 2 "cuInit: no device" -gpu=cuda
+    expect 2 "a trial job of 2 ranks did not work" -mpiexec=true
+    [[ $(launches) == 0 && ! -e results ]]
+}
+
+@test "a plain program passes only with status 0 and the one line" {
+    script plain <<'END'
+case $1 in
+pass) [ "$MTEST_GPU $MTEST_MEMTYPES $A $2" = 'sim host,managed b=c $HOME' ] && echo ' No Errors' ;;
+skip) echo ' Test Skipped' ;;
+extra) echo ' No Errors' && echo warning >&2 ;;
+twice) echo ' No Errors' && echo ' No Errors' ;;
+status) echo ' No Errors' && exit 1 ;;
+killed) kill -KILL $$ ;;
+esac
+END
+    # shellcheck disable=SC2016
+    printf 'plain 1 arg=%s arg=$HOME env=A=b=c\n' pass skip extra twice status silent killed >testlist
+    expect 1 "1 passed, 5 failed, 1 skipped" -memtypes=shared,host
+    [[ $(jq -r .status results/latest/cells.jsonl | xargs) == 'pass skip fail fail fail fail crash' ]]
+}
