@@ -169,3 +169,33 @@ in_every_result() {
     MEMTRIX_FAULT=flop LAUNCH_PRELOAD=$INJECTOR run ! launch 4 "$BUILDDIR/tests/pt2pt/sendrecv"
     [[ $output == *"MEMTRIX_FAULT=flop names no fault"* ]]
 }
+
+# survives FAULT CALLS STATUS TEST...: through runtests, the fault strikes the larger of two cells
+# in each of those tests. Just these cells get the status, and all 28 get a verdict.
+survives() {
+    local arguments='arg=-typelist=MPI_INT arg=-counts=1,67'
+    : >injected
+    ln -sf "$BUILDDIR/tests/coll/reductions" "$BUILDDIR/tests/pt2pt/sendrecv" .
+    printf '%s 4 %s\n' reductions "$arguments" sendrecv "$arguments" >testlist
+    MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 MEMTRIX_FAULT_MIN_BYTES=268 \
+        MPITEST_PROGRAM_WRAPPER="env LD_PRELOAD=$INJECTOR" run -1 timeout -k 5 300 "$RUNTESTS" \
+        -gpu=sim -level=smoke -results=results \
+        -only='*/even=device/odd=device/*/count=1' -only='*/even=device/odd=device/*/count=67' \
+        -only='*/even=device/odd=device/*/op=sum'
+    [[ ${lines[-1]} == "$((31 - $#)) passed, $(($# - 3)) failed, 0 skipped" ]]
+    diff <(jq -r 'select(.status != "pass") | "\(.status) \(.id)"' results/cells.jsonl | sort) \
+        <(cut -f 6 injected | sed "s/^/$3 /" | sort)
+    diff <(cut -f 6 injected | sed 's|/np=.*||' | sort) <(printf '%s\n' "${@:4}" | sort)
+}
+
+@test "a crash is named, and loses no other result" {
+    require_runner
+    survives crash '*' crash "${REDUCTIONS[@]}" "${PT2PT[@]}"
+    jq -se 'map(select(.status == "crash") | .message | test("rank 3.*SIGSEGV")) | all' \
+        results/cells.jsonl
+}
+
+@test "a hang is named, and loses no other result" {
+    require_runner
+    MPITEST_TIMEOUT=5 survives hang MPI_Iallreduce timeout coll/iallreduce
+}
