@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # Plants faults in the MPI, and demands that exactly the cells which were hit fail, for the right
 # reason. The types are ones that every MPI we know of reduces correctly.
+# Each test changes its own copy of the settings, as meant.
+# shellcheck disable=SC2030,SC2031
 
 bats_require_minimum_version 1.5.0
 load common
