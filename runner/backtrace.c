@@ -182,6 +182,18 @@ char *backtraces_text(const GPtrArray *stacks)
     return g_string_free(text, FALSE);
 }
 
+/* A rank that waits for the verdict has left the call, so its stack tells least. */
+static int interest(const struct stack *stack)
+{
+    if (stack->crash)
+        return 2;
+    for (guint f = 0; f < stack->frames->len; f++) {
+        if (strcmp(((struct frame *)stack->frames->pdata[f])->function, "mtest_verdict_end") == 0)
+            return 0;
+    }
+    return 1;
+}
+
 GPtrArray *backtraces_top(const GPtrArray *stacks)
 {
     const struct stack *chosen = NULL;
@@ -190,7 +202,7 @@ GPtrArray *backtraces_top(const GPtrArray *stacks)
     for (guint s = 0; s < stacks->len; s++) {
         const struct stack *stack = stacks->pdata[s];
 
-        if (!chosen || (stack->crash && !chosen->crash))
+        if (!chosen || interest(stack) > interest(chosen))
             chosen = stack;
     }
     for (guint f = 0; chosen && f < MIN(chosen->frames->len, TOP_FRAMES); f++)

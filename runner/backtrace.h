@@ -18,7 +18,7 @@ void backtraces_forget_stalls(GPtrArray *stacks, const char *id);
 /* Modules are named as the ranks saw them, from `folder`. */
 void backtraces_resolve(GPtrArray *stacks, const char *folder);
 char *backtraces_text(const GPtrArray *stacks);
-/* The innermost frames of the first crash, or else of the first stall. */
+/* The innermost frames of the first crash, or else of the first rank that stalled in the test. */
 GPtrArray *backtraces_top(const GPtrArray *stacks);
 
 #endif

@@ -181,6 +181,11 @@ static bool read_line(const char *line, void *data)
     if (!transcript_sift(&launch->output, line, &event))
         return false;
 
+    /* What ranks report while the runner ends their peers says nothing about the cell. */
+    if (launch->ending->how != ENDING_EXITED && event.kind != EVENT_STALL &&
+        event.kind != EVENT_FRAME)
+        return false;
+
     const char *const *fields = event.fields;
     switch (event.kind) {
     case EVENT_BEGIN:
@@ -233,6 +238,7 @@ bool launch_follow(struct launch *launch, const struct command *command, struct 
 {
     g_autoptr(GError) error = NULL;
 
+    launch->ending = ending;
     if (process_run(command, launch->job->time_limit, &(struct observer){ read_line, tick, launch },
                     ending, &error))
         return true;

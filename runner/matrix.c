@@ -155,7 +155,7 @@ static GString *describe_death(const struct launch *launch, const struct ending 
                                launch->done ? "" : ", and never reported that it was done");
     else
         g_string_append(message, " before any cell had ended");
-    if (!launch->crash)
+    if (launch->stacks->len == 0)
         transcript_quote(&launch->output, message);
     return message;
 }

@@ -30,7 +30,8 @@ struct ending {
 struct command command_new(const char *folder, const GPtrArray *settings);
 void command_clear(struct command *command);
 
-/* On return no descendant is left. False if the command could not be started or watched. */
+/* On return no descendant is left. False if the command could not be started or watched.
+ * `ending->how` changes as soon as the runner begins to end the command. */
 bool process_run(const struct command *command, guint64 limit_seconds,
                  const struct observer *observer, struct ending *ending, GError **error);
 

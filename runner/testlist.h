@@ -18,6 +18,6 @@ struct list_line {
 GPtrArray *testlist_read(char *const *names, const struct suite *suite, GError **error);
 
 struct list_line *list_line_new(const char *program, const char *name, const char *place);
-void list_line_free(void *line);
+void list_line_free(void *data);
 
 #endif

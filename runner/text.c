@@ -46,6 +46,18 @@ bool parse_number(const char *what, const char *text, guint64 min, guint64 max, 
                      what, min, max, text);
 }
 
+/* Text pasted from a page or a terminal looks right, but would match nothing. */
+static bool check_characters(const char *line, GError **error)
+{
+    const gssize code = (gssize)strcspn(line, "#");
+
+    if (g_strstr_len(line, code, "\xC2\xA0"))
+        return set_error(error, "the line holds a no-break space; use a plain blank");
+    if (g_strstr_len(line, code, "\033"))
+        return set_error(error, "the line holds a terminal's colour codes; remove them");
+    return true;
+}
+
 bool read_lines(const char *path, line_reader *take, void *data, GError **error)
 {
     g_autofree char *contents = NULL;
@@ -67,7 +79,8 @@ bool read_lines(const char *path, line_reader *take, void *data, GError **error)
         next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
         *end = '\0';
         g_autofree char *place = g_strdup_printf("%s:%u", path, number);
-        if (*g_strstrip(line) && !take(line, place, data, error)) {
+        if (*g_strstrip(line) &&
+            !(check_characters(line, error) && take(line, place, data, error))) {
             g_prefix_error(error, "%s: ", place);
             return false;
         }

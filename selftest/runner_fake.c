@@ -71,6 +71,20 @@ static void hang(void)
 
 static void die_if_told(const char *id, const char *reported_id)
 {
+    if (has("hang-then-crash", id)) {
+        sigset_t term;
+
+        sigemptyset(&term);
+        sigaddset(&term, SIGTERM);
+        sigprocmask(SIG_BLOCK, &term, NULL);
+        send("stall\t%s\t0", id);
+        send("frame\t%s\t0\t/absent/test\t0x1\tmtest_verdict_end", id);
+        send("stall\t%s\t1", id);
+        send("frame\t%s\t1\t/absent/libmpi.so\t0x2\tspin", id);
+        sigtimedwait(&term, NULL, &(struct timespec){ .tv_sec = 60 });
+        send("crash\t%s\t0\tSIGABRT", id);
+        _exit(6);
+    }
     if (has("crash", id)) {
         puts("last words");
         send("crash\t%s\t1\tSIGSEGV", reported_id);

@@ -38,6 +38,8 @@ absent 2|there is no program or folder
 END
     echo '# nothing' >testlist
     refused "the list testlist is empty"
+    printf 'matrix 2 arg=a\xc2\xa0arg=b\n' >testlist
+    refused "testlist:1: the line holds a no-break space"
     printf 'm\0a\0' >testlist
     refused "save it as UTF-8"
     printf 'matrix 2\nmatrix\n' >testlist

@@ -25,6 +25,12 @@ stray_is_gone() {
     stray_is_gone
 }
 
+@test "a hang shows the rank that is stuck, and stays a timeout if ending it crashes a rank" {
+    echo 'matrix 2 timeLimit=2' >testlist
+    FAKE_FAULTS="hang-then-crash@$CELL" expect 1 "287 passed, 1 failed"
+    cells 1 '.status == "timeout" and .frames == ["spin (libmpi.so+0x2)"]'
+}
+
 @test "the limit applies to each cell of a matrix program, and to all of a plain one" {
     script plain <<<'while echo alive; do sleep 0.1; done'
     printf 'matrix 2 timeLimit=2\nplain 1 timeLimit=1\n' >testlist

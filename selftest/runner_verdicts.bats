@@ -17,10 +17,10 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
 }
 
 @test "a failure gets a table, its notes, and a command that reruns it alone" {
-    export FAKE_FAULTS="fail@$CELL note@$CELL"
-    expect 1 "device                1/9           ok           ok           ok"
+    FAKE_FAULTS="fail@$CELL note@$CELL" \
+        expect 1 "device                1/9           ok           ok           ok"
     cells 1 '.message == "wrong \"bytes\" %n \ufffd\nrank 1: MPI_ERR_TRUNCATE"'
-    run sh -c "cd / && $(jq -r '.rerun // empty' results/latest/cells.jsonl)"
+    FAKE_FAULTS=fail@$CELL run sh -c "cd / && $(jq -r '.rerun // empty' results/latest/cells.jsonl)"
     [[ $status == 1 && ${lines[-1]} == '0 passed, 1 failed, 0 skipped' ]]
 }
 
