@@ -27,7 +27,7 @@ EXTRA_DIST = autogen.sh LICENSE $(call source_files,$(SHIPPED))
 CLEANFILES =
 DISTCLEANFILES =
 
-SHIPPED = quickstart README.md docs/* known/* build-aux/*.bash $(RUN_FILES)
+SHIPPED = quickstart README.md docs/* known/*.txt known/traces/* build-aux/*.bash $(RUN_FILES)
 
 # The files that match the patterns $(1), named from the top of the source tree.
 source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))

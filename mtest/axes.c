@@ -25,7 +25,7 @@ static const struct {
         .in_smoke = true,
         .meets_large_sizes = true,
         .costly = "slice" } },
-    { 0, { .name = "alloc", .values = VALUES("pool", "fresh") } },
+    { 0, { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
     { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
 };
 
@@ -58,6 +58,7 @@ void mtest_plan(const struct mtest *test, const struct mtest_options *options, i
         .types = options->types,
         .type_count = options->type_count,
         .sized = true,
+        .max_bytes = options->max_bytes,
         .counts = options->counts,
         .count_count = options->count_count,
         .excludes = excludes,

@@ -34,12 +34,13 @@ enum option {
     NP,
     CELLS,
     STALL,
+    MAXBYTES,
 };
 
 static const char *const option_names[] = {
-    "-help",        "-list",       "-events", "-gpu",   "-memtype", "-memtypes",
-    "-evenmemtype", "-oddmemtype", "-level",  "-seed",  "-counts",  "-typelist",
-    "-only",        "-skip",       "-np",     "-cells", "-stall",   NULL,
+    "-help",       "-list",  "-events", "-gpu",      "-memtype",  "-memtypes", "-evenmemtype",
+    "-oddmemtype", "-level", "-seed",   "-counts",   "-typelist", "-only",     "-skip",
+    "-np",         "-cells", "-stall",  "-maxbytes", NULL,
 };
 
 /* Sets of kinds; 0 where the option was not given. */
@@ -61,6 +62,7 @@ void mtest_options_help(void)
            "  -memtypes=KIND,...  leave out the pairs that have any other kind\n"
            "  -level=LEVEL        smoke, standard (the default) or full\n"
            "  -counts=N,...       these element counts, in place of the level's sizes\n"
+           "  -maxbytes=N         leave out the level's sizes above N bytes\n"
            "  -typelist=TYPE,...  only these types, such as MPI_INT\n"
            "  -seed=N             other data\n"
            "  -only=GLOB          run the cells whose ids match; repeatable\n"
@@ -182,6 +184,9 @@ static void apply(struct mtest_options *options, struct memory_options *memory, 
         break;
     case CELLS:
         parse_ranges(options, value);
+        break;
+    case MAXBYTES:
+        options->max_bytes = mtest_parse_number("-maxbytes", value, 1, SIZE_MAX);
         break;
     case STALL:
         options->stall_seconds = mtest_parse_number("-stall", value, 0, INT_MAX);

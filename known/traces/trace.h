@@ -1,0 +1,27 @@
+/* What the traces share. Each is plain MPI, and exits non-zero or dies while its bug is there:
+ *     mpicc NAME.c && mpiexec -n RANKS ./a.out
+ * MPI errors are fatal by default, so the calls need no checks. */
+#ifndef KNOWN_TRACE_H
+#define KNOWN_TRACE_H
+
+#include <mpi.h>
+#include <stdio.h>
+
+static inline int start(void)
+{
+    int rank = 0;
+
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+static inline int finish(long long expected, long long found)
+{
+    if (found != expected)
+        printf("expected %lld, found %lld\n", expected, found);
+    MPI_Finalize();
+    return found != expected;
+}
+
+#endif
