@@ -45,6 +45,7 @@ enum sim_result sim_address_take(struct sim_block *block, int descriptor);
 enum sim_result sim_address_return(const struct sim_block *block);
 
 /* table.c */
+uint64_t sim_next_serial(void);
 /* Also gives the block its serial number. */
 bool sim_table_insert(struct sim_block *block);
 void sim_table_remove(const struct sim_block *block);
@@ -57,6 +58,10 @@ void sim_table_seal(const void *start, size_t size);
 /* Enters a block that has its memory into the table, or else frees it. */
 enum sim_result sim_block_publish(struct sim_block *block, void **base);
 enum sim_result sim_release_all(void);
+
+/* registry.c */
+const struct sim_allocation *sim_registry_find(const void *address);
+void sim_registry_clear(void);
 
 /* stream.c */
 void sim_finish_work_on(const struct sim_block *block);

@@ -105,6 +105,8 @@ static enum sim_result release(struct sim_block *block)
     case SIM_MANAGED:
         free(block->bytes);
         break;
+    case SIM_REGISTERED:
+        break;
     }
     free(block);
     return result;
@@ -124,7 +126,7 @@ static enum sim_result allocate(enum sim_kind kind, int device, size_t size, voi
 
     if (!is_device(device))
         return SIM_BAD_DEVICE;
-    if (kind == SIM_IMPORTED)
+    if (kind == SIM_IMPORTED || kind == SIM_REGISTERED)
         return SIM_WRONG_KIND;
     if (size == 0)
         return SIM_BAD_SIZE;
@@ -191,10 +193,11 @@ bool sim_find(const void *address, struct sim_allocation *allocation)
 {
     sim_lock();
     const struct sim_block *block = sim_table_find(address);
-    if (block)
-        *allocation = block->allocation;
+    const struct sim_allocation *found = block ? &block->allocation : sim_registry_find(address);
+    if (found)
+        *allocation = *found;
     sim_unlock();
-    return block != NULL;
+    return found != NULL;
 }
 
 enum sim_result sim_memory_info(int device, size_t *free_bytes, size_t *total_bytes)

@@ -20,6 +20,7 @@ enum sim_result {
     SIM_OUT_OF_BOUNDS,
     SIM_BAD_HANDLE,
     SIM_SYSTEM_ERROR,
+    SIM_ALREADY_REGISTERED,
 };
 
 const char *sim_result_text(enum sim_result result);
@@ -42,7 +43,8 @@ enum sim_kind {
     SIM_PINNED,
     SIM_DEVICE,
     SIM_MANAGED,
-    SIM_IMPORTED, /* another process's device memory, from sim_ipc_open */
+    SIM_IMPORTED,   /* another process's device memory, from sim_ipc_open */
+    SIM_REGISTERED, /* the caller's own host memory, from sim_register */
 };
 
 struct sim_allocation {
@@ -57,7 +59,12 @@ struct sim_allocation {
 enum sim_result sim_alloc(enum sim_kind kind, int device, size_t size, void **base);
 /* First runs the queued work that uses the allocation. Also closes imported memory. */
 enum sim_result sim_free(enum sim_kind kind, void *base);
-/* Finds the live allocation that holds an address. */
+/* Refuses memory that the core allocated (SIM_WRONG_KIND), and bytes that are registered already.
+ */
+enum sim_result sim_register(int device, void *base, size_t size);
+/* First runs the queued work that uses the range. */
+enum sim_result sim_unregister(void *base);
+/* Finds the live allocation or registered range that holds an address. */
 bool sim_find(const void *address, struct sim_allocation *allocation);
 
 /* As gpu_describe_fault. Async-signal-safe, and callable at any time. */

@@ -42,6 +42,7 @@ const char *sim_result_text(enum sim_result result)
         [SIM_OUT_OF_BOUNDS] = "the range passes the end of its allocation",
         [SIM_BAD_HANDLE] = "the handle names no live allocation of another process",
         [SIM_SYSTEM_ERROR] = "the operating system refused to map, lock or release memory",
+        [SIM_ALREADY_REGISTERED] = "part of the range is already registered",
     };
     return texts[result];
 }
@@ -144,6 +145,7 @@ enum sim_result sim_stop(void)
     sim_lock();
     sim_table_seal(NULL, 0);
     sim_drop_work();
+    sim_registry_clear();
     const enum sim_result released = sim_release_all();
     const bool destroyed = destroy_memory();
     sim_unlock();

@@ -47,6 +47,11 @@ static bool make_room(void)
     return true;
 }
 
+uint64_t sim_next_serial(void)
+{
+    return ++last_serial;
+}
+
 bool sim_table_insert(struct sim_block *block)
 {
     begin_change();
@@ -55,7 +60,7 @@ bool sim_table_insert(struct sim_block *block)
         const size_t index = count_at_or_below(block->allocation.base);
         memmove(&blocks[index + 1], &blocks[index], (count++ - index) * sizeof *blocks);
         blocks[index] = block;
-        block->allocation.serial = ++last_serial;
+        block->allocation.serial = sim_next_serial();
     }
     atomic_flag_clear(&busy);
     return has_room;
