@@ -4,6 +4,10 @@
 
 LOCAL_PACKAGES=${MEMTRIX_PACKAGES:-$PWD/.local-packages}
 
+# Its build has CUDA support.
+# shellcheck disable=SC2034
+DEMO_MPI=openmpi=5.0.11
+
 have() {
     command -v "$1" >/dev/null
 }

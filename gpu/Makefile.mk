@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += gpu/libgpunames.la gpu/sim/libcore.la gpu/libgpu.la
 
-gpu_libgpunames_la_SOURCES = gpu/gpu.h gpu/names.c
+gpu_libgpunames_la_SOURCES = gpu/faces.c gpu/faces.h gpu/gpu.h gpu/names.c
 
 gpu_sim_libcore_la_SOURCES = \
     gpu/sim/core.h gpu/sim/ipc.c gpu/sim/memory.c gpu/sim/ranges.c gpu/sim/ranges.h \

@@ -1,5 +1,6 @@
 /* Chooses a back end, and does what is the same for all of them. */
 #include "gpu/backend.h"
+#include "gpu/faces.h"
 #include "gpu/sim/sim.h"
 
 #include <stdatomic.h>
@@ -13,6 +14,7 @@ static const struct gpu_backend *const backends[] = {
 };
 
 static const struct gpu_backend *backend = &gpu_none_backend;
+static gpu_fault_describer *face_describer; /* set if a face stands in for the runtime */
 static int device_count;
 static atomic_int process_device;
 
@@ -34,6 +36,7 @@ static enum gpu_status close_backend(void)
 {
     const enum gpu_status status = backend->close();
     backend = &gpu_none_backend;
+    face_describer = NULL;
     device_count = 0;
     process_device = 0;
     return status;
@@ -48,6 +51,8 @@ static enum gpu_status open_backend(const struct gpu_backend *candidate, int loc
     const enum gpu_status status = candidate->open(&count);
     if (status != GPU_OK)
         return status == GPU_ABSENT ? GPU_ABSENT : GPU_BROKEN;
+    const struct gpu_face *face = gpu_face_find(candidate->name);
+    face_describer = face ? gpu_face_describer(face) : NULL;
     backend = candidate;
     device_count = count;
     if (count > GPU_MAX_DEVICES)
@@ -67,13 +72,41 @@ static enum gpu_status open_real(int local_rank)
     return status;
 }
 
+static enum gpu_status open_hardware(int local_rank)
+{
+    const enum gpu_status status = open_real(local_rank);
+    if (status != GPU_OK || !face_describer)
+        return status;
+    gpu_fail(GPU_BROKEN, "%s: this runtime is the software GPU, and not a real one", backend->name);
+    return gpu_first_failure(GPU_BROKEN, close_backend());
+}
+
+static enum gpu_status open_named(const char *name, int local_rank)
+{
+    for (size_t i = 0; backends[i]; i++) {
+        if (strcmp(name, backends[i]->name) == 0)
+            return open_backend(backends[i], local_rank);
+    }
+    return gpu_fail(GPU_BROKEN, "there is no back end named \"%s\"", name);
+}
+
+static enum gpu_status open_face(const struct gpu_face *face, int local_rank)
+{
+    const enum gpu_status status = open_named(face->backend, local_rank);
+    if (gpu_face_describer(face))
+        return status;
+    gpu_fail(GPU_BROKEN, "the software GPU is not in %s: runtests -gpu=%s puts it there",
+             face->variable, face->name);
+    return status == GPU_OK ? gpu_first_failure(GPU_BROKEN, close_backend()) : GPU_BROKEN;
+}
+
 enum gpu_status gpu_open(const char *choice, int local_rank)
 {
     gpu_begin_call();
     if (backend != &gpu_none_backend)
         return gpu_fail(GPU_BROKEN, "the %s back end is already open", backend->name);
     if (strcmp(choice, "real") == 0)
-        return open_real(local_rank);
+        return open_hardware(local_rank);
     if (strcmp(choice, "auto") == 0) {
         const enum gpu_status status = open_real(local_rank);
         if (status != GPU_ABSENT)
@@ -81,11 +114,10 @@ enum gpu_status gpu_open(const char *choice, int local_rank)
         gpu_begin_call();
         return open_backend(&gpu_sim_backend, local_rank);
     }
-    for (size_t i = 0; backends[i]; i++) {
-        if (strcmp(choice, backends[i]->name) == 0)
-            return open_backend(backends[i], local_rank);
-    }
-    return gpu_fail(GPU_BROKEN, "there is no back end named \"%s\"", choice);
+    const struct gpu_face *face = gpu_face_find(choice);
+    if (face && strcmp(choice, face->name) == 0)
+        return open_face(face, local_rank);
+    return open_named(choice, local_rank);
 }
 
 enum gpu_status gpu_close(void)
@@ -96,12 +128,12 @@ enum gpu_status gpu_close(void)
 
 const char *gpu_name(void)
 {
-    return backend->name;
+    return face_describer ? gpu_face_find(backend->name)->name : backend->name;
 }
 
 bool gpu_is_simulated(void)
 {
-    return backend->simulated;
+    return backend->simulated || face_describer;
 }
 
 int gpu_device_count(void)
@@ -189,5 +221,5 @@ enum gpu_status gpu_is_device_memory(const void *address, bool *is_device)
 
 bool gpu_describe_fault(const void *address, char *text, size_t size)
 {
-    return sim_describe_fault(address, text, size);
+    return (face_describer ? face_describer : sim_describe_fault)(address, text, size);
 }

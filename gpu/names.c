@@ -39,9 +39,8 @@ bool gpu_kind_cpu_can_touch(enum gpu_kind kind)
 
 const char *const *gpu_choices(void)
 {
-    static const char *const choices[] = {
-        "auto", "real", "cuda", "hip", "ze", "sim", "none", NULL
-    };
+    static const char *const choices[] = { "auto",     "real",    "cuda",   "hip",  "ze", "sim",
+                                           "sim-cuda", "sim-hip", "sim-ze", "none", NULL };
     return choices;
 }
 

@@ -15,6 +15,8 @@ static bool read_version(const char *line, void *data)
 
     if (strstr(line, "(Open MPI)") || strstr(line, "(OpenRTE)") || strstr(line, "open-mpi.org"))
         launcher->is_open_mpi = true;
+    if (strstr(line, "Intel(R) MPI"))
+        launcher->is_intel = true;
     return false;
 }
 
@@ -37,7 +39,7 @@ bool launcher_open(struct launcher *launcher, const struct options *options,
     launcher->yield_library = suite->yield_library;
     launcher->words = parse_command("no launcher (name one with -mpiexec=)",
                                     options->mpiexec ? options->mpiexec : configured, error);
-    if (!launcher->words)
+    if (!launcher->words || !face_open(&launcher->face, options->gpu, suite, error))
         return false;
     if (options->wrapper) {
         launcher->wrapper = parse_command("MPITEST_PROGRAM_WRAPPER", options->wrapper, error);
@@ -57,6 +59,7 @@ bool launcher_open(struct launcher *launcher, const struct options *options,
 
 void launcher_clear(struct launcher *launcher)
 {
+    face_clear(&launcher->face);
     g_strfreev(launcher->words);
     g_strfreev(launcher->wrapper);
     if (launcher->announced)
@@ -116,6 +119,19 @@ static void make_ranks_yield(struct launcher *launcher, struct command *command,
         !strpbrk(launcher->yield_library, " :"))
         preload(command, launcher->yield_library, changes);
     announce(launcher, reason, changes);
+}
+
+static void use_face(struct launcher *launcher, struct command *command)
+{
+    g_autoptr(GString) changes = g_string_new(NULL);
+
+    face_apply(&launcher->face, command, changes);
+    if (launcher->is_intel)
+        set_unless_set(command, "I_MPI_OFFLOAD", changes);
+    if (launcher->is_open_mpi && strcmp(launcher->face.kind->backend, "cuda") == 0 &&
+        !mentions(command, "opal_cuda_support"))
+        set_unless_set(command, "OMPI_MCA_opal_cuda_support", changes);
+    announce(launcher, "For the software GPU", changes);
 }
 
 static bool has_variable_ending(const struct command *command, const char *ending)
@@ -179,6 +195,8 @@ struct command launcher_command(struct launcher *launcher, const struct list_lin
     words_add(command.words, "-n");
     words_add(command.words, "%u", line->ranks);
     words_extend(command.words, line->launcher_arguments);
+    if (launcher->face.kind)
+        use_face(launcher, &command);
     if (crowded)
         make_ranks_yield(launcher, &command, settings != NULL);
     if (launcher->is_open_mpi) {

@@ -2,6 +2,7 @@
 #ifndef RUNNER_LAUNCHER_H
 #define RUNNER_LAUNCHER_H
 
+#include "runner/face.h"
 #include "runner/options.h"
 #include "runner/process.h"
 #include "runner/testlist.h"
@@ -10,6 +11,8 @@ struct launcher {
     char **words;
     char **wrapper;
     bool is_open_mpi; /* Hydra and srun pass the environment on, and need no options */
+    bool is_intel;
+    struct face face;
     unsigned cores;
     const char *yield_library;
     GHashTable *announced;

@@ -11,6 +11,7 @@ struct probe {
     struct transcript output;
     char *fatal;
     char *open_cell;
+    char *crash;
     char *gpu_failure; /* "ID: MESSAGE" of the first failed transfer of GPU memory */
     bool knows_simulated, done;
 };
@@ -92,6 +93,8 @@ static bool read_line(const char *line, void *data)
         return false;
 
     const char *const *fields = event.fields;
+    if (event.kind == EVENT_CRASH && !probe->crash)
+        probe->crash = g_strdup(fields[2]);
     if (event.kind == EVENT_INFO)
         read_info(probe, fields[0], fields[1]);
     else if (event.kind == EVENT_RANK)
@@ -127,6 +130,8 @@ static bool judge(const struct probe *probe, const struct ending *ending, const 
                         platform->gpu);
         if (probe->gpu_failure)
             g_string_append(message, probe->gpu_failure);
+        else if (probe->crash)
+            g_string_append_printf(message, "%s: %s", probe->open_cell, probe->crash);
         else
             g_string_append_printf(message, "in %s the job %s", probe->open_cell, how);
         g_string_append_printf(message,
@@ -173,10 +178,10 @@ bool probe_platform(struct platform *platform, struct launcher *launcher,
                           &ending, error) &&
               judge(&probe, &ending, launcher->words[0], error);
     if (ok && platform->simulated && strcmp(options->gpu, "auto") == 0)
-        print_text("No GPU was found, so the built-in software device stands in (-gpu=%s).",
-                   platform->gpu);
+        print_text("No GPU was found, so the software device stands in (-gpu=%s).", platform->gpu);
 
     g_free(probe.fatal);
+    g_free(probe.crash);
     g_free(probe.open_cell);
     g_free(probe.gpu_failure);
     transcript_clear(&probe.output);

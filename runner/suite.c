@@ -25,6 +25,11 @@ void suite_clear(struct suite *suite)
     g_free(suite->yield_library);
 }
 
+char *suite_face_folder(const struct suite *suite, const char *backend)
+{
+    return g_build_filename(suite->folder, "gpu", "sim", backend, ".libs", NULL);
+}
+
 static bool in_source_tree(void)
 {
     g_autofree char *here = realpath(".", NULL);

@@ -15,6 +15,9 @@ struct suite {
 bool suite_locate(struct suite *suite, GError **error);
 void suite_clear(struct suite *suite);
 
+/* The folder with the software GPU's face for a back end. */
+char *suite_face_folder(const struct suite *suite, const char *backend);
+
 /* The path of a list that the user named: in the current folder, else in the suite. Or null. */
 char *suite_find_list(const struct suite *suite, const char *name);
 

@@ -1,0 +1,33 @@
+#include "gpu/faces.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#define SONAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static const struct gpu_face faces[] = {
+    { "sim-cuda", "cuda", SONAMES("libcuda.so.1"), "LD_LIBRARY_PATH", false },
+    { "sim-hip", "hip", SONAMES("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
+      "LD_LIBRARY_PATH", false },
+    { "sim-ze", "ze", SONAMES("libze_memtrix.so"), "ZE_ENABLE_ALT_DRIVERS", true },
+};
+
+const struct gpu_face *gpu_face_find(const char *name)
+{
+    for (size_t i = 0; i < sizeof faces / sizeof *faces; i++) {
+        if (strcmp(name, faces[i].name) == 0 || strcmp(name, faces[i].backend) == 0)
+            return &faces[i];
+    }
+    return NULL;
+}
+
+gpu_fault_describer *gpu_face_describer(const struct gpu_face *face)
+{
+    for (const char *const *soname = face->sonames; *soname; soname++) {
+        void *library = dlopen(*soname, RTLD_NOW | RTLD_NOLOAD);
+
+        if (library)
+            return (gpu_fault_describer *)dlsym(library, "memtrix_sim_describe_fault");
+    }
+    return NULL;
+}
