@@ -19,13 +19,14 @@ static const struct {
     { MTEST_AXIS_IN_PLACE,
       { .name = "in_place", .values = VALUES("no", "yes"), .in_smoke = true } },
     { MTEST_AXIS_BUFFERS, { .name = "buffers", .values = VALUES("same", "crossed", "split") } },
-    { 0,
+    { MTEST_NO_PLACEMENT,
       { .name = "position",
         .values = VALUES("inside", "base", "element", "slice"),
         .in_smoke = true,
         .meets_large_sizes = true,
         .costly = "slice" } },
-    { 0, { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
+    { MTEST_NO_PLACEMENT,
+      { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
     { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
 };
 
