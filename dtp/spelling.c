@@ -22,7 +22,7 @@ size_t dtp_edit_distance(const char *word, const char *other)
 {
     const size_t rows = strnlen(word, LONGEST_WORD);
     const size_t columns = strnlen(other, LONGEST_WORD);
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = { { 0 } };
 
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
