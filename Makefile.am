@@ -33,6 +33,7 @@ SHIPPED = quickstart README.md docs/* known/*.txt known/traces/* build-aux/*.bas
 source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
 
 include gpu/Makefile.mk
+include gpu/sim/cuda/Makefile.mk
 include dtp/Makefile.mk
 include mtest/Makefile.mk
 include tests/Makefile.mk

@@ -87,6 +87,9 @@ struct sim_event {
 struct sim_stream sim_stream_create(void);
 /* Addresses outside the software GPU's memory are taken as pageable host memory. */
 enum sim_result sim_stream_copy(struct sim_stream stream, void *to, const void *from, size_t size);
+/* Reads the source now, and writes the target when the stream gets there. */
+enum sim_result sim_stream_copy_staged(struct sim_stream stream, void *to, const void *from,
+                                       size_t size);
 enum sim_result sim_stream_fill(struct sim_stream stream, void *to, unsigned char byte,
                                 size_t size);
 /* Later work on the stream runs after the event. */

@@ -11,6 +11,7 @@ struct work {
     const unsigned char *from;
     size_t size;
     unsigned char byte;
+    bool is_staged; /* the source is a copy, kept behind this structure */
     struct sim_event followed;
     struct sim_event place;
     TAILQ_ENTRY(work) link;
@@ -44,10 +45,12 @@ static enum sim_result plan_copy(struct work *work, void *to, const void *from, 
 
 static enum sim_result enqueue(struct sim_stream stream, const struct work *plan)
 {
-    struct work *work = malloc(sizeof *work);
+    struct work *work = malloc(sizeof *work + (plan->is_staged ? plan->size : 0));
     if (!work)
         return SIM_NO_MEMORY;
     *work = *plan;
+    if (plan->is_staged)
+        work->from = memcpy(work + 1, plan->from, plan->size);
     work->place = (struct sim_event){ stream.id, ++last_position };
     TAILQ_INSERT_TAIL(&queue, work, link);
     return SIM_OK;
@@ -131,17 +134,30 @@ enum sim_result sim_copy(void *to, const void *from, size_t size)
     return result;
 }
 
-enum sim_result sim_stream_copy(struct sim_stream stream, void *to, const void *from, size_t size)
+static enum sim_result queue_copy(struct sim_stream stream, void *to, const void *from, size_t size,
+                                  bool is_staged)
 {
     if (size == 0)
         return SIM_OK;
     struct work work;
     sim_lock();
     enum sim_result result = plan_copy(&work, to, from, size);
+    work.is_staged = is_staged;
     if (result == SIM_OK)
         result = enqueue(stream, &work);
     sim_unlock();
     return result;
+}
+
+enum sim_result sim_stream_copy(struct sim_stream stream, void *to, const void *from, size_t size)
+{
+    return queue_copy(stream, to, from, size, false);
+}
+
+enum sim_result sim_stream_copy_staged(struct sim_stream stream, void *to, const void *from,
+                                       size_t size)
+{
+    return queue_copy(stream, to, from, size, true);
 }
 
 enum sim_result sim_stream_fill(struct sim_stream stream, void *to, unsigned char byte, size_t size)

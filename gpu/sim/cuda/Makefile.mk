@@ -1,0 +1,25 @@
+if BUILD_CUDA
+simcudadir = $(pkglibdir)/sim/cuda
+simcuda_LTLIBRARIES = gpu/sim/cuda/libcuda.la gpu/sim/cuda/libnvidia-ml.la
+
+# nodelete: device memory must outlive an MPI's dlclose of its CUDA module.
+SIM_CUDA_LINK_FLAGS = -shared -version-info 1:0:0 -Wl,-z,nodelete -Wl,-Bsymbolic
+
+gpu_sim_cuda_libcuda_la_SOURCES = \
+    gpu/sim/cuda/context.c gpu/sim/cuda/copy.c gpu/sim/cuda/device.c gpu/sim/cuda/driver.h \
+    gpu/sim/cuda/errors.c gpu/sim/cuda/event.c gpu/sim/cuda/log.c gpu/sim/cuda/lookup.c \
+    gpu/sim/cuda/memory.c gpu/sim/cuda/pci.h gpu/sim/cuda/pointer.c gpu/sim/cuda/stream.c \
+    gpu/sim/cuda/unsupported.c
+gpu_sim_cuda_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+gpu_sim_cuda_libcuda_la_LIBADD = gpu/sim/libcore.la
+gpu_sim_cuda_libcuda_la_LDFLAGS = $(SIM_CUDA_LINK_FLAGS) \
+    -export-symbols-regex '^(cu[A-Z]|memtrix_sim_describe_fault)'
+
+gpu_sim_cuda_libnvidia_ml_la_SOURCES = gpu/sim/cuda/nvml.c
+gpu_sim_cuda_libnvidia_ml_la_LIBADD = gpu/sim/libcore.la
+gpu_sim_cuda_libnvidia_ml_la_LDFLAGS = $(SIM_CUDA_LINK_FLAGS) -export-symbols-regex '^nvml[A-Z]'
+
+# UCX patches the first instructions of the calls that allocate and free, and can move only the
+# plainest prologue. These flags must come after the user's.
+gpu/sim/cuda/%.lo: override CFLAGS += -O0 -U_FORTIFY_SOURCE -fcf-protection=none
+endif

@@ -1,0 +1,162 @@
+/* What the driver says about an address. */
+#include "gpu/sim/cuda/driver.h"
+
+/* Without a context, `memory` stands for an unknown address, whose every answer is zero. */
+static CUresult answer(const struct cuda_memory *memory, CUdeviceptr address,
+                       CUpointer_attribute attribute, void *data)
+{
+    const struct sim_allocation *allocation = &memory->allocation;
+    const bool is_known = memory->context != NULL;
+    const bool is_host = allocation->kind == SIM_PINNED || allocation->kind == SIM_REGISTERED;
+    const bool is_managed = allocation->kind == SIM_MANAGED;
+    if (!data)
+        return CUDA_ERROR_INVALID_VALUE;
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+        *(CUcontext *)data = memory->context;
+        break;
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        *(unsigned *)data = !is_known ? 0 : is_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+        *(CUdeviceptr *)data = is_known ? address : 0;
+        break;
+    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+        *(void **)data = is_known && (is_host || is_managed) ? cuda_pointer(address) : NULL;
+        break;
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
+        *(unsigned *)data = memory->syncs_copies;
+        break;
+    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
+        *(unsigned long long *)data = allocation->serial;
+        break;
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+        *(unsigned *)data = is_managed;
+        break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+        *(int *)data = is_known ? memory->context->device : 0;
+        break;
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+        *(unsigned *)data = allocation->kind == SIM_DEVICE;
+        break;
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+        *(CUdeviceptr *)data = (uintptr_t)allocation->base;
+        break;
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+        *(size_t *)data = allocation->size;
+        break;
+    case CU_POINTER_ATTRIBUTE_MAPPED:
+        *(unsigned *)data = is_known;
+        break;
+    case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
+    case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
+        *(unsigned *)data = 0;
+        break;
+    case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
+        *(CUmemoryPool *)data = NULL;
+        break;
+    default:
+        return cuda_unsupported("a pointer attribute");
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult ask(void *data, CUpointer_attribute attribute, CUdeviceptr address)
+{
+    CUcontext context;
+    struct cuda_memory memory;
+    const CUresult result = attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER
+                                ? cuda_current(&context)
+                                : cuda_check_started();
+    if (result != CUDA_SUCCESS)
+        return result;
+    if (!cuda_memory_find(address, &memory))
+        return CUDA_ERROR_INVALID_VALUE;
+    const enum sim_kind kind = memory.allocation.kind;
+    if (attribute == CU_POINTER_ATTRIBUTE_HOST_POINTER &&
+        (kind == SIM_DEVICE || kind == SIM_IMPORTED))
+        return CUDA_ERROR_INVALID_VALUE;
+    return answer(&memory, address, attribute, data);
+}
+
+CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+{
+    return ask(data, attribute, ptr);
+}
+
+CUresult cuPointerGetAttributes(unsigned int numAttributes, CUpointer_attribute *attributes,
+                                void **data, CUdeviceptr ptr)
+{
+    CUresult result = attributes && data ? cuda_check_started() : CUDA_ERROR_INVALID_VALUE;
+    struct cuda_memory memory;
+    if (!cuda_memory_find(ptr, &memory))
+        memory = (struct cuda_memory){ 0 };
+    for (unsigned i = 0; i < numAttributes && result == CUDA_SUCCESS; i++)
+        result = answer(&memory, ptr, attributes[i], data[i]);
+    return result;
+}
+
+CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr ptr)
+{
+    const CUresult result = cuda_check_started();
+    if (result != CUDA_SUCCESS)
+        return result;
+    if (!value || attribute != CU_POINTER_ATTRIBUTE_SYNC_MEMOPS)
+        return CUDA_ERROR_INVALID_VALUE;
+    return cuda_memory_set_sync(ptr, *(const unsigned *)value != 0);
+}
+
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *pdptr, void *p, unsigned int Flags)
+{
+    void *host;
+    const CUresult result = Flags == 0 ? ask(&host, CU_POINTER_ATTRIBUTE_HOST_POINTER, (uintptr_t)p)
+                                       : CUDA_ERROR_INVALID_VALUE;
+    return result == CUDA_SUCCESS ? ask(pdptr, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, (uintptr_t)p)
+                                  : result;
+}
+
+CUresult cuMemGetAddressRange(CUdeviceptr *pbase, size_t *psize, CUdeviceptr dptr)
+{
+    CUcontext context;
+    struct cuda_memory memory;
+    const CUresult result = cuda_current(&context);
+    if (result != CUDA_SUCCESS)
+        return result;
+    if (!cuda_memory_find(dptr, &memory))
+        return CUDA_ERROR_NOT_FOUND;
+    if (pbase)
+        *pbase = (uintptr_t)memory.allocation.base;
+    if (psize)
+        *psize = memory.allocation.size;
+    return CUDA_SUCCESS;
+}
+
+/* Managed memory is never advised or prefetched here. */
+CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute,
+                                CUdeviceptr devPtr, size_t count)
+{
+    struct cuda_memory memory;
+    const CUresult result = cuda_check_started();
+    if (result != CUDA_SUCCESS)
+        return result;
+    if (!data || !cuda_memory_find(devPtr, &memory) || memory.allocation.kind != SIM_MANAGED ||
+        count == 0 || count > (uintptr_t)memory.allocation.base + memory.allocation.size - devPtr)
+        return CUDA_ERROR_INVALID_VALUE;
+    const bool is_location = attribute == CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION ||
+                             attribute == CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION;
+    if (!is_location && attribute != CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY)
+        return cuda_unsupported("an attribute of a managed range");
+    if (dataSize != sizeof(int))
+        return CUDA_ERROR_INVALID_VALUE;
+    *(int *)data = is_location ? CU_DEVICE_INVALID : 0;
+    return CUDA_SUCCESS;
+}
+
+/* MPI libraries ask this of every buffer. Nothing is mapped by cuMemMap, so the answer is no. */
+CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addr)
+{
+    (void)handle;
+    (void)addr;
+    const CUresult result = cuda_check_started();
+    return result == CUDA_SUCCESS ? CUDA_ERROR_INVALID_VALUE : result;
+}

@@ -1,0 +1,53 @@
+/* Calls that MPI libraries link to, and that the software GPU does not model.
+ *
+ * None looks at its arguments, so this file leaves out cuda.h and gives them all one prototype.
+ * Saving two arguments makes a prologue long enough for UCX to patch.
+ */
+#include "gpu/sim/face.h"
+
+enum { CUDA_ERROR_NOT_SUPPORTED = 801 };
+
+#define UNSUPPORTED(name)                                                                          \
+    int name(void *first, void *second)                                                            \
+    {                                                                                              \
+        (void)first;                                                                               \
+        (void)second;                                                                              \
+        sim_say_unsupported(#name);                                                                \
+        return CUDA_ERROR_NOT_SUPPORTED;                                                           \
+    }
+
+/* Stream-ordered pools */
+UNSUPPORTED(cuMemAllocAsync)
+UNSUPPORTED(cuMemAllocFromPoolAsync)
+UNSUPPORTED(cuMemFreeAsync)
+UNSUPPORTED(cuMemPoolDestroy)
+UNSUPPORTED(cuMemPoolExportPointer)
+UNSUPPORTED(cuMemPoolExportToShareableHandle)
+UNSUPPORTED(cuMemPoolGetAccess)
+UNSUPPORTED(cuMemPoolImportFromShareableHandle)
+UNSUPPORTED(cuMemPoolImportPointer)
+UNSUPPORTED(cuMemPoolSetAccess)
+
+/* Virtual memory management */
+UNSUPPORTED(cuMemAddressFree)
+UNSUPPORTED(cuMemAddressReserve)
+UNSUPPORTED(cuMemCreate)
+UNSUPPORTED(cuMemExportToShareableHandle)
+UNSUPPORTED(cuMemGetAccess)
+UNSUPPORTED(cuMemGetAllocationGranularity)
+UNSUPPORTED(cuMemGetAllocationPropertiesFromHandle)
+UNSUPPORTED(cuMemImportFromShareableHandle)
+UNSUPPORTED(cuMemMap)
+UNSUPPORTED(cuMemRelease)
+UNSUPPORTED(cuMemSetAccess)
+UNSUPPORTED(cuMemUnmap)
+
+/* Further contexts, kernels and timing */
+UNSUPPORTED(cuCtxCreate_v2)
+UNSUPPORTED(cuCtxCreate_v3)
+UNSUPPORTED(cuCtxCreate_v4)
+UNSUPPORTED(cuCtxDestroy_v2)
+UNSUPPORTED(cuEventElapsedTime)
+UNSUPPORTED(cuEventElapsedTime_v2)
+UNSUPPORTED(cuLaunchKernel)
+UNSUPPORTED(cuModuleLoadData)
