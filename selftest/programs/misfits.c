@@ -88,7 +88,7 @@ int main(int argc, char **argv)
 {
 #define TEST(function)                                                                             \
     {                                                                                              \
-        .name = "misfit/" #function, .run = function, .axes = MTEST_NO_PLACEMENT                   \
+        .name = "misfit/" #function, .run = (function), .axes = MTEST_NO_PLACEMENT                 \
     }
     static const struct mtest tests[] = {
         TEST(no_round),       TEST(leaves_round),
