@@ -34,6 +34,8 @@ source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1)))
 
 include gpu/Makefile.mk
 include gpu/sim/cuda/Makefile.mk
+include gpu/sim/hip/Makefile.mk
+include gpu/sim/ze/Makefile.mk
 include dtp/Makefile.mk
 include mtest/Makefile.mk
 include tests/Makefile.mk

@@ -22,6 +22,9 @@ if BUILD_ZE
 gpu_libgpu_la_SOURCES += gpu/ze.c
 endif
 
+noinst_PROGRAMS += selftest/conformance
+selftest_conformance_LDADD = gpu/libgpu.la
+
 check_PROGRAMS += selftest/unit/gpu_open
 selftest_unit_gpu_open_LDADD = gpu/libgpu.la
 
@@ -29,10 +32,6 @@ if HAVE_CMOCKA
 noinst_HEADERS += selftest/unit/gpu_testing.h
 GPU_TEST_LIBS = gpu/libgpu.la $(CMOCKA_LIBS)
 GPU_TEST_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
-
-UNIT_TESTS += selftest/unit/gpu_backend
-selftest_unit_gpu_backend_CFLAGS = $(GPU_TEST_CFLAGS)
-selftest_unit_gpu_backend_LDADD = $(GPU_TEST_LIBS)
 
 UNIT_TESTS += selftest/unit/gpu_choice
 selftest_unit_gpu_choice_CFLAGS = $(GPU_TEST_CFLAGS)

@@ -79,6 +79,12 @@ MEMTRIX_GPU_BACKEND([hip], [HIP], [HIP], [hip/hip_runtime_api.h], [-D__HIP_PLATF
     [_Static_assert(HIP_VERSION_MAJOR >= 5, "too old");],
     ["$ROCM_PATH" "$memtrix_hipcc_root" /opt/rocm system],
     [name the folder of ROCm 5 or later, or install libamdhip64-dev], [libamdhip64])
+AS_IF([test -n "$memtrix_hip_summary"], [
+    CPPFLAGS="$CPPFLAGS $HIP_CPPFLAGS"
+    AC_COMPUTE_INT([HIP_MAJOR], [HIP_VERSION_MAJOR], [#include <hip/hip_runtime_api.h>])
+    CPPFLAGS=$memtrix_saved_cppflags
+])
+AC_SUBST([HIP_MAJOR])
 
 MEMTRIX_GPU_BACKEND([ze], [ZE], [Level Zero], [level_zero/ze_api.h], [],
     [return ZE_STRUCTURE_TYPE_CONTEXT_DESC == 0;],

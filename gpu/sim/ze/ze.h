@@ -1,0 +1,41 @@
+/* What the files of the Level Zero face share. */
+#ifndef GPU_SIM_ZE_ZE_H
+#define GPU_SIM_ZE_ZE_H
+
+#include "gpu/sim/face.h"
+
+#include <level_zero/ze_api.h>
+
+ze_result_t face_check_table(ze_api_version_t version, const void *table);
+ze_result_t face_result(enum sim_result result);
+ze_result_t face_refuse(const char *what);
+
+/* The checks that begin most calls. */
+static inline ze_result_t face_check(bool handles_are_valid, bool pointers_are_valid)
+{
+    if (!handles_are_valid)
+        return ZE_RESULT_ERROR_INVALID_NULL_HANDLE;
+    return pointers_are_valid ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_NULL_POINTER;
+}
+
+/* The core's number for a device, or -1 for a bad handle. */
+int face_physical(ze_device_handle_t device);
+/* A hidden device gives the first visible one. */
+ze_device_handle_t face_device(int physical);
+bool face_is_driver(ze_driver_handle_t driver);
+
+/* A handle points to an object. Live ones are listed, so that a stale handle is an error. */
+enum face_role { FACE_CONTEXT, FACE_QUEUE, FACE_LIST, FACE_POOL, FACE_EVENT, FACE_FENCE };
+
+/* Zeroed, or null if memory has run out. */
+void *face_create(enum face_role role, size_t size);
+ze_result_t face_created(const void *object);
+bool face_is(enum face_role role, const void *handle);
+ze_result_t face_destroy(enum face_role role, void *handle);
+
+/* Events and fences. The handle must be live. A signal takes effect when `point` is reached. */
+void face_signal(void *handle, struct sim_event point);
+/* False if nothing that was submitted will signal it. */
+bool face_signal_point(void *handle, struct sim_event *point);
+
+#endif
