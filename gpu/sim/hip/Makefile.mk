@@ -18,4 +18,10 @@ gpu/sim/hip/stubs.c: gpu/sim/hip/stubs.awk config.status
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(CC) $(CPPFLAGS) $(HIP_CPPFLAGS) -E -P -include hip/hip_runtime_api.h -x c /dev/null | \
 	    $(AWK) -f $(srcdir)/gpu/sim/hip/stubs.awk >$@.tmp && mv $@.tmp $@
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/gpu_sim_hip
+selftest_unit_gpu_sim_hip_CFLAGS = $(GPU_TEST_CFLAGS) $(HIP_CPPFLAGS)
+selftest_unit_gpu_sim_hip_LDADD = gpu/sim/hip/libamdhip64.la $(CMOCKA_LIBS)
+endif
 endif

@@ -12,7 +12,7 @@ nodist_gpu_sim_ze_libze_memtrix_la_SOURCES = $(ZE_GENERATED)
 gpu_sim_ze_libze_memtrix_la_CPPFLAGS = $(AM_CPPFLAGS) $(ZE_CPPFLAGS)
 # The calls have the loader's names, so they must stay local: it reaches them through the tables.
 gpu_sim_ze_libze_memtrix_la_LDFLAGS = \
-    -module -avoid-version -export-symbols-regex '(ProcAddrTable$$|^memtrix_sim_)'
+    -avoid-version -export-symbols-regex '(ProcAddrTable$$|^memtrix_sim_)'
 gpu_sim_ze_libze_memtrix_la_LIBADD = gpu/sim/libcore.la
 CLEANFILES += $(ZE_GENERATED)
 
@@ -21,4 +21,10 @@ $(ZE_GENERATED): gpu/sim/ze/tables.awk config.status
 	$(CC) $(CPPFLAGS) $(ZE_CPPFLAGS) -E -P -include level_zero/ze_ddi.h \
 	    -include level_zero/zes_ddi.h -include level_zero/zet_ddi.h -x c /dev/null | \
 	    $(AWK) -v file=$(@F) -f $(srcdir)/gpu/sim/ze/tables.awk >$@.tmp && mv $@.tmp $@
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/gpu_sim_ze
+selftest_unit_gpu_sim_ze_CFLAGS = $(GPU_TEST_CFLAGS) $(ZE_CPPFLAGS)
+selftest_unit_gpu_sim_ze_LDADD = gpu/sim/ze/libze_memtrix.la $(CMOCKA_LIBS)
+endif
 endif

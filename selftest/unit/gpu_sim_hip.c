@@ -1,0 +1,99 @@
+/* The HIP face is strict, seen through HIP's own calls. */
+#include "selftest/unit/gpu_testing.h"
+
+#include <hip/hip_runtime_api.h>
+
+static unsigned char *pinned, *device, *other;
+
+static int allocate(void **state)
+{
+    (void)state;
+    return hipHostMalloc((void **)&pinned, MIB, 0) || hipMalloc((void **)&device, MIB) ||
+           hipMalloc((void **)&other, MIB) || hipMemset(device, 1, MIB) ||
+           hipMemset(other, 2, MIB) || hipMemset(pinned, 3, MIB);
+}
+
+static int release(void **state)
+{
+    (void)state;
+    return hipHostFree(pinned) || hipFree(device) || hipFree(other);
+}
+
+/* On a stream that waits for no other. */
+static unsigned char first_byte(const void *memory)
+{
+    hipStream_t stream;
+    unsigned char byte = 0;
+    assert_ok(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+    assert_ok(hipMemcpyAsync(&byte, memory, 1, hipMemcpyDefault, stream));
+    assert_ok(hipStreamDestroy(stream));
+    return byte;
+}
+
+static void a_copy_waits_for_its_event(void **state)
+{
+    (void)state;
+    hipStream_t stream;
+    hipEvent_t event;
+    assert_ok(hipStreamCreate(&stream));
+    assert_ok(hipEventCreate(&event));
+    assert_ok(hipMemset(device, 7, 1));
+    assert_ok(hipMemcpyAsync(pinned, device, 1, hipMemcpyDeviceToHost, stream));
+    assert_ok(hipEventRecord(event, stream));
+    assert_int_equal(*pinned, 3);
+    assert_ok(hipEventQuery(event));
+    assert_int_equal(*pinned, 7);
+    assert_ok(hipEventDestroy(event));
+    assert_ok(hipStreamDestroy(stream));
+    assert_int_equal(hipEventQuery(event), hipErrorInvalidHandle);
+    assert_int_equal(hipStreamSynchronize(stream), hipErrorInvalidHandle);
+}
+
+static void work_within_the_device_returns_early(void **state)
+{
+    (void)state;
+    assert_ok(hipMemset(device, 7, 1));
+    assert_ok(hipMemcpy(other, device, 1, hipMemcpyDeviceToDevice));
+    assert_int_equal(first_byte(device), 1);
+    assert_int_equal(first_byte(other), 2);
+    assert_ok(hipDeviceSynchronize());
+    assert_int_equal(first_byte(other), 7);
+}
+
+static void misuse_gives_the_documented_errors(void **state)
+{
+    (void)state;
+    void *memory;
+    assert_int_equal(hipMemcpy(pinned, device + 1, MIB, hipMemcpyDefault), hipErrorInvalidValue);
+    assert_int_equal(hipMalloc(&memory, DEVICE_BYTES), hipErrorOutOfMemory);
+    assert_int_equal(hipHostFree(device), hipErrorInvalidValue);
+    assert_ok(hipMalloc(&memory, 1));
+    assert_ok(hipFree(memory));
+    assert_int_equal(hipFree(memory), hipErrorInvalidDevicePointer);
+    assert_int_equal(hipGetLastError(), hipErrorInvalidDevicePointer);
+    assert_ok(hipGetLastError());
+    assert_int_equal(hipDeviceReset(), hipErrorNotSupported);
+}
+
+static void the_two_masks_compose(void **state)
+{
+    (void)state;
+    char id[32];
+    assert_ok(hipDeviceGetPCIBusId(id, sizeof id, 0));
+    assert_string_equal(id, "ffff:01:00.0");
+    assert_int_equal(hipSetDevice(1), hipErrorInvalidDevice);
+}
+
+int main(void)
+{
+    set_sim_size("3", "64M");
+    assert_ok(setenv("ROCR_VISIBLE_DEVICES", "2,0,1", 1));
+    assert_ok(setenv("HIP_VISIBLE_DEVICES", "2", 1));
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_copy_waits_for_its_event, allocate, release),
+        cmocka_unit_test_setup_teardown(work_within_the_device_returns_early, allocate, release),
+        cmocka_unit_test_setup_teardown(misuse_gives_the_documented_errors, allocate, release),
+        cmocka_unit_test(the_two_masks_compose),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
