@@ -10,7 +10,7 @@ gpu_sim_hip_libamdhip64_la_SOURCES = \
 nodist_gpu_sim_hip_libamdhip64_la_SOURCES = gpu/sim/hip/stubs.c
 gpu_sim_hip_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) $(HIP_CPPFLAGS)
 gpu_sim_hip_libamdhip64_la_LDFLAGS = \
-    -version-info $(HIP_MAJOR) -export-symbols-regex '^(_*hip|memtrix_sim_)'
+    -Wl,-z,nodelete -version-info $(HIP_MAJOR) -export-symbols-regex '^(_*hip|memtrix_sim_)'
 gpu_sim_hip_libamdhip64_la_LIBADD = gpu/sim/libcore.la
 CLEANFILES += gpu/sim/hip/stubs.c
 

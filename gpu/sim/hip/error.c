@@ -56,11 +56,9 @@ hipError_t hipGetLastError(void)
     return error;
 }
 
-hipError_t face_return(hipError_t error)
+void face_keep_error(hipError_t error)
 {
-    if (error != hipSuccess)
-        last_error = error;
-    return error;
+    last_error = error;
 }
 
 hipError_t face_result(enum sim_result result, hipError_t misuse)

@@ -6,8 +6,16 @@
 
 #include <hip/hip_runtime_api.h>
 
-/* Every failure passes through here, which keeps it for hipGetLastError. */
-hipError_t face_return(hipError_t error);
+void face_keep_error(hipError_t error);
+
+/* Every failure passes through here, for hipGetLastError. */
+static inline hipError_t face_return(hipError_t error)
+{
+    if (error != hipSuccess)
+        face_keep_error(error);
+    return error;
+}
+
 /* `misuse` is the call's own error for a bad address or handle. */
 hipError_t face_result(enum sim_result result, hipError_t misuse);
 hipError_t face_refuse(const char *what);

@@ -138,7 +138,7 @@ hipError_t hipStreamDestroy(hipStream_t stream)
 
 hipError_t hipStreamSynchronize(hipStream_t stream)
 {
-    struct sim_stream queue;
+    struct sim_stream queue = { 0 };
     const hipError_t error = use_stream(stream, &queue);
     if (error == hipSuccess)
         sim_stream_wait(queue);
@@ -189,7 +189,7 @@ hipError_t hipEventDestroy(hipEvent_t event)
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
 {
-    struct sim_stream queue;
+    struct sim_stream queue = { 0 };
     struct sim_event point;
     const hipError_t error = use_stream(stream, &queue);
     return error == hipSuccess ? use_event(event, &queue, &point) : error;
@@ -239,7 +239,7 @@ hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcp
 {
     if ((unsigned)kind > hipMemcpyDefault)
         return face_return(hipErrorInvalidMemcpyDirection);
-    struct sim_stream queue;
+    struct sim_stream queue = { 0 };
     hipError_t error = use_stream(stream, &queue);
     if (error == hipSuccess)
         error = face_result(sim_stream_copy(queue, dst, src, sizeBytes), hipErrorInvalidValue);
@@ -259,7 +259,7 @@ hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind
 
 hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes, hipStream_t stream)
 {
-    struct sim_stream queue;
+    struct sim_stream queue = { 0 };
     const hipError_t error = use_stream(stream, &queue);
     if (error != hipSuccess)
         return error;
