@@ -22,4 +22,11 @@ gpu_sim_cuda_libnvidia_ml_la_LDFLAGS = $(SIM_CUDA_LINK_FLAGS) -export-symbols-re
 # UCX patches the first instructions of the calls that allocate and free, and can move only the
 # plainest prologue. These flags must come after the user's.
 gpu/sim/cuda/%.lo: override CFLAGS += -O0 -U_FORTIFY_SOURCE -fcf-protection=none
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/gpu_sim_cuda
+selftest_unit_gpu_sim_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+selftest_unit_gpu_sim_cuda_CFLAGS = $(GPU_TEST_CFLAGS)
+selftest_unit_gpu_sim_cuda_LDADD = gpu/sim/cuda/libcuda.la $(CMOCKA_LIBS)
+endif
 endif

@@ -1,0 +1,13 @@
+/* 2 ranks. In place on device memory, only the first block of the input reaches the host. */
+#include "trace_cuda.h"
+
+int main(void)
+{
+    int values[2] = { 1000, 1000 };
+
+    start_on_device();
+    void *buffer = upload(values, sizeof values);
+    MPI_Reduce_scatter_block(MPI_IN_PLACE, buffer, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    download(values, buffer, sizeof *values);
+    return finish(2000, values[0]);
+}

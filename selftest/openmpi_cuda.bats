@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+# An unmodified CUDA-aware Open MPI on the software GPU, over both of its transports.
+
+bats_require_minimum_version 1.5.0
+load common
+
+setup() {
+    require_runner
+    [[ -f $BUILDDIR/gpu/sim/cuda/.libs/libcuda.so.1 ]] || skip "built without CUDA's headers"
+    [[ $MPI_FLAVOR == openmpi ]] || skip "needs Open MPI"
+    grep -qs 'define MPIX_CUDA_AWARE_SUPPORT 1' \
+        "$(dirname "$(command -v "$MPICC")")/../include/openmpi/mpiext/mpiext_cuda_c.h" ||
+        skip "needs a CUDA-aware Open MPI"
+    local mpi
+    mpi=$("$BUILDDIR/mtest/memtrix-probe" -mpi-version)
+    known=$SRCDIR/known/openmpi-${mpi##* }.txt
+    [[ -f $known ]] || skip "the bugs of $mpi are not known"
+    # shellcheck source=build-aux/transports.bash
+    source "$SRCDIR/build-aux/transports.bash"
+    unset MTEST_SIM MTEST_MEMTYPES CUDA_VISIBLE_DEVICES
+    cd "$BUILDDIR" || return
+}
+
+smoke() {
+    timeout -k 5 300 "$RUNTESTS" -gpu=sim-cuda -level=smoke -results="$BATS_TEST_TMPDIR/results" "$@"
+}
+
+# cells FILTER: the jq filter is true of the array of cells.
+cells() {
+    jq -es "$1" "$BATS_TEST_TMPDIR/results/cells.jsonl"
+}
+
+send_uses_ipc() {
+    export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters
+    smoke -only='pt2pt/send/*'
+    cells 'all(.status == "pass") and (map([.axes.even, .axes.odd]) | unique | length == 16)'
+    # More than the probe's one small message.
+    grep -E 'ipc_opens=[1-9][0-9]* ipc_bytes=[0-9]{6}' "$MTEST_SIM_LOG"
+}
+
+blocking_reductions_pass() {
+    local name only=()
+    for name in reduce allreduce reduce_scatter reduce_scatter_block scan exscan; do
+        only+=(-only="coll/$name/np=4/*")
+    done
+    smoke -known="$known" "${only[@]}"
+    cells 'group_by(.test) | length == 6 and
+        all(map([.axes.even, .axes.odd]) | unique | length == 16)'
+    cells 'all(.status == "pass" or .status == "fail" and .known)'
+    cells 'map(select(.test != "coll/reduce_scatter_block")) |
+        group_by([.test, .axes.even, .axes.odd]) | all(any(.status == "pass"))'
+}
+
+# Each crash costs a launch, so device memory gets one cell of each call.
+nonblocking_reductions_crash_on_the_device() {
+    local name id only=()
+    for name in ireduce iallreduce ireduce_scatter ireduce_scatter_block iscan iexscan; do
+        id=$("$RUNTESTS" -level=smoke -list -only="coll/$name/np=4/even=device/odd=device/*" \
+            -skip='*/op=user*' -skip='*/comm=*' -skip='*/count=[01]/*' | sed -n 1p)
+        only+=(-only="$id" -only="coll/$name/np=4/even=host/odd=host/*")
+    done
+    smoke -known="$known" "${only[@]}"
+    cells 'map(select(.axes.even == "host")) | (map(.test) | unique | length == 6) and
+        all(.status == "pass" or .status == "fail" and .known)'
+    cells 'map(select(.axes.even == "device")) | length == 6 and
+        all(.status == "crash" and (.message | contains("the CPU read or wrote device memory")))'
+}
+
+@test "ob1: Send passes on all 16 pairs, and moves data by CUDA IPC" {
+    use_open_mpi_transport ob1
+    send_uses_ipc
+}
+
+@test "ob1: the blocking reductions pass on all 16 pairs, apart from Open MPI's known bugs" {
+    use_open_mpi_transport ob1
+    blocking_reductions_pass
+}
+
+@test "ob1: the nonblocking reductions crash on device memory, and pass on host memory" {
+    use_open_mpi_transport ob1
+    nonblocking_reductions_crash_on_the_device
+}
+
+@test "ucx: Send passes on all 16 pairs, and moves data by CUDA IPC" {
+    use_open_mpi_transport ucx
+    send_uses_ipc
+}
+
+@test "ucx: the blocking reductions pass on all 16 pairs, apart from Open MPI's known bugs" {
+    use_open_mpi_transport ucx
+    blocking_reductions_pass
+}
+
+@test "ucx: the nonblocking reductions crash on device memory, and pass on host memory" {
+    use_open_mpi_transport ucx
+    nonblocking_reductions_crash_on_the_device
+}
+
+@test "with CUDA IPC switched off, the counters show none" {
+    use_open_mpi_transport ob1
+    export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters OMPI_MCA_btl_smcuda_use_cuda_ipc=0
+    smoke -only='pt2pt/send/*/even=device/odd=device/*'
+    grep 'copies=[1-9]' "$MTEST_SIM_LOG"
+    run -1 grep -v 'ipc_opens=0 ipc_bytes=0$' "$MTEST_SIM_LOG"
+}
