@@ -40,5 +40,15 @@ selftest_unit_dtp_matrix_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 selftest_unit_dtp_matrix_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
 endif
 
-# Buffer images
-dtp_libdtp_la_SOURCES += dtp/image.c dtp/image.h dtp/layout.c dtp/layout.h
+# Layouts and buffer images
+dtp_libdtp_la_SOURCES += dtp/choices.c dtp/choices.h dtp/describe.c dtp/draw.c dtp/draw.h \
+    dtp/image.c dtp/image.h dtp/layout.c dtp/layout.h dtp/signature.c dtp/signature.h \
+    dtp/tree.c dtp/tree.h dtp/walk.c dtp/walk.h
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/dtp_layouts selftest/unit/dtp_signature
+selftest_unit_dtp_layouts_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_layouts_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+selftest_unit_dtp_signature_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_dtp_signature_LDADD = dtp/libdtp.la $(CMOCKA_LIBS)
+endif

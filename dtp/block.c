@@ -177,3 +177,39 @@ bool dtp_block_differs(const uint8_t *a, const uint8_t *b, const uint8_t *mask, 
 {
     return DTP_HAS_AVX2 ? differs_avx2(a, b, mask, size) : differs(a, b, mask, size);
 }
+
+ALWAYS_INLINE size_t count_unlike(const uint8_t *bytes, size_t size, uint8_t value)
+{
+    typedef uint8_t byte_vector __attribute__((vector_size(VECTOR), aligned(1), may_alias));
+    const uint64_t low_bytes = UINT64_C(0x00ff00ff00ff00ff);
+    size_t like = 0;
+    size_t at = 0;
+
+    while (at + VECTOR <= size) {
+        /* Each lane counts in one byte. */
+        const size_t end = size - at > UINT8_MAX * VECTOR ? at + UINT8_MAX * VECTOR : size;
+        byte_vector lanes = { 0 };
+
+#pragma GCC unroll 4
+        for (; at + VECTOR <= end; at += VECTOR)
+            lanes -= (byte_vector)(*(const byte_vector *)(bytes + at) == value);
+
+        const wide_vector pairs =
+            ((wide_vector)lanes & low_bytes) + ((wide_vector)lanes >> 8 & low_bytes);
+
+        like += (pairs[0] + pairs[1] + pairs[2] + pairs[3]) * UINT64_C(0x0001000100010001) >> 48;
+    }
+    for (; at < size; at++)
+        like += bytes[at] == value;
+    return size - like;
+}
+
+DTP_FOR_AVX2 static size_t count_unlike_avx2(const uint8_t *bytes, size_t size, uint8_t value)
+{
+    return count_unlike(bytes, size, value);
+}
+
+size_t dtp_block_count_unlike(const uint8_t *bytes, size_t size, uint8_t value)
+{
+    return DTP_HAS_AVX2 ? count_unlike_avx2(bytes, size, value) : count_unlike(bytes, size, value);
+}

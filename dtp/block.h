@@ -43,4 +43,7 @@ void dtp_block_invert(uint8_t *bytes, size_t size);
 /* Whether any bit that is set in `mask` differs. */
 bool dtp_block_differs(const uint8_t *a, const uint8_t *b, const uint8_t *mask, size_t size);
 
+/* How many bytes differ from `value`. */
+size_t dtp_block_count_unlike(const uint8_t *bytes, size_t size, uint8_t value);
+
 #endif

@@ -1,9 +1,20 @@
 #include "dtp/image.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_ELEMENT = 64 };
+#include "dtp/block.h"
+#include "dtp/walk.h"
+
+/* What a walk over a message carries along. */
+struct visit {
+    const struct dtp_type *type;
+    const struct dtp_run *run;
+    unsigned char filler;
+    size_t count;
+    size_t first_bad;
+};
 
 const char *dtp_region_name(enum dtp_region region)
 {
@@ -12,7 +23,7 @@ const char *dtp_region_name(enum dtp_region region)
     return names[region];
 }
 
-/* Finds the next stretch [*start, *end) of filler, at or after *end. */
+/* Finds the next stretch [*start, *end), at or after *end, that no dense message covers. */
 static bool next_filler(const struct dtp_image *image, size_t *start, size_t *end)
 {
     size_t at = *end;
@@ -26,7 +37,7 @@ static bool next_filler(const struct dtp_image *image, size_t *start, size_t *en
             const size_t low = message->origin + message->layout->low;
             const size_t high = message->origin + message->layout->high;
 
-            if (high > low && low >= at && low < stop) {
+            if (message->layout->dense && high > low && low >= at && low < stop) {
                 stop = low;
                 resume = high;
             }
@@ -41,6 +52,13 @@ static bool next_filler(const struct dtp_image *image, size_t *start, size_t *en
     return false;
 }
 
+static void generate(void *context, size_t first, size_t count, void *elements)
+{
+    const struct visit *visit = context;
+
+    dtp_generate(&visit->run->content, visit->run->first + first, count, elements);
+}
+
 void dtp_image_fill(const struct dtp_image *image, unsigned char *bytes)
 {
     for (size_t start = 0, end = 0; next_filler(image, &start, &end);)
@@ -48,23 +66,38 @@ void dtp_image_fill(const struct dtp_image *image, unsigned char *bytes)
     for (size_t i = 0; i < image->message_count; i++) {
         const struct dtp_message *message = &image->messages[i];
 
-        dtp_layout_fill(message->layout, &message->before.content, message->before.first,
-                        bytes + message->origin);
+        dtp_scatter(message->layout, message->layout->count, bytes + message->origin, generate,
+                    &(struct visit){ .run = &message->before });
     }
+}
+
+static void compare(void *context, size_t first, size_t count, const void *elements)
+{
+    struct visit *visit = context;
+    size_t first_bad = 0;
+    const size_t wrong = dtp_count_wrong(&visit->run->content, visit->run->first + first, count,
+                                         elements, &first_bad);
+
+    if (wrong > 0 && visit->count == 0)
+        visit->first_bad = first + first_bad;
+    visit->count += wrong;
 }
 
 static size_t count_wrong(const struct dtp_message *message, const struct dtp_run *run,
                           const unsigned char *bytes, size_t *first_bad)
 {
-    return dtp_layout_count_wrong(message->layout, &run->content, run->first,
-                                  bytes + message->origin, first_bad);
+    struct visit visit = { .run = run };
+
+    dtp_gather(message->layout, message->layout->count, bytes + message->origin, compare, &visit);
+    *first_bad = visit.first_bad;
+    return visit.count;
 }
 
 static void describe_element(const struct dtp_message *message, size_t element,
                              const unsigned char *bytes, struct dtp_damage *damage)
 {
     const struct dtp_type *type = message->layout->base;
-    unsigned char expected[LARGEST_ELEMENT];
+    unsigned char expected[DTP_LARGEST_EXTENT];
     size_t ignored = 0;
 
     damage->region = message->fate == DTP_KEPT ? DTP_INPUT : DTP_PAYLOAD;
@@ -96,25 +129,70 @@ bool dtp_image_check_messages(const struct dtp_image *image, const unsigned char
     return damage->count == 0;
 }
 
-static bool all_equal(const unsigned char *bytes, size_t size, unsigned char value)
+static void count_unlike(void *context, size_t first, size_t count, const void *elements)
 {
-    return bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0;
+    struct visit *visit = context;
+
+    (void)first;
+    visit->count += dtp_block_count_unlike(elements, count * visit->type->extent, visit->filler);
+}
+
+/* Gaps are not walked one by one. They are whole if the elements account for every byte around
+ * them that is not filler. */
+static size_t count_stray_bytes(const struct dtp_image *image, const unsigned char *bytes)
+{
+    struct visit in_elements = { .filler = image->filler };
+    size_t in_all = 0;
+
+    for (size_t start = 0, end = 0; next_filler(image, &start, &end);)
+        in_all += dtp_block_count_unlike(bytes + start, end - start, image->filler);
+    for (size_t i = 0; i < image->message_count; i++) {
+        const struct dtp_message *message = &image->messages[i];
+
+        in_elements.type = message->layout->base;
+        if (!message->layout->dense)
+            dtp_gather(message->layout, message->layout->count, bytes + message->origin,
+                       count_unlike, &in_elements);
+    }
+    return in_all - in_elements.count;
+}
+
+static void blank(void *context, size_t first, size_t count, void *elements)
+{
+    const struct visit *visit = context;
+
+    (void)first;
+    memset(elements, visit->filler, count * visit->type->extent);
+}
+
+/* With no memory for a copy, the start of the data has to do. */
+static size_t find_stray_byte(const struct dtp_image *image, const unsigned char *bytes)
+{
+    unsigned char *copy = malloc(image->size);
+    size_t offset = 0;
+
+    if (!copy)
+        return image->low;
+    memcpy(copy, bytes, image->size);
+    for (size_t i = 0; i < image->message_count; i++) {
+        const struct dtp_layout *layout = image->messages[i].layout;
+
+        dtp_scatter(layout, layout->count, copy + image->messages[i].origin, blank,
+                    &(struct visit){ .type = layout->base, .filler = image->filler });
+    }
+    while (offset + 1 < image->size && copy[offset] == image->filler)
+        offset++;
+    free(copy);
+    return offset;
 }
 
 bool dtp_image_check_filler(const struct dtp_image *image, const unsigned char *bytes,
                             struct dtp_damage *damage)
 {
-    damage->count = 0;
-    for (size_t start = 0, end = 0; next_filler(image, &start, &end);) {
-        if (all_equal(bytes + start, end - start, image->filler))
-            continue;
-        for (size_t at = start; at < end; at++) {
-            if (bytes[at] != image->filler && damage->count++ == 0)
-                damage->offset = at;
-        }
-    }
+    damage->count = count_stray_bytes(image, bytes);
     if (damage->count == 0)
         return true;
+    damage->offset = find_stray_byte(image, bytes);
     damage->region =
         damage->offset >= image->low && damage->offset < image->high ? DTP_GAP : DTP_GUARD;
     snprintf(damage->expected, sizeof damage->expected, "0x%02x", image->filler);

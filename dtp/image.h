@@ -42,8 +42,8 @@ struct dtp_damage {
     size_t message; /* this and the next two: payload and input only */
     size_t element;
     bool unwritten; /* the first bad message is just as it was before the call */
-    char expected[96];
-    char found[96];
+    char expected[176];
+    char found[176];
 };
 
 const char *dtp_region_name(enum dtp_region region);

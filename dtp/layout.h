@@ -2,27 +2,56 @@
 #ifndef DTP_LAYOUT_H
 #define DTP_LAYOUT_H
 
+#include "dtp/choices.h"
 #include "dtp/content.h"
+#include "dtp/tree.h"
 
-/* A message is `repeat` items of one datatype, `extent` bytes apart. */
+enum { DTP_DEFAULT_DEPTH = 3, DTP_DEEPEST = 8 };
+
+/* A message is `repeat` items of one datatype, `extent` bytes apart. Messages that lie
+ * repeat * extent bytes apart never overlap. */
 struct dtp_layout {
     const struct dtp_type *base;
     size_t count; /* base elements in the message */
     size_t repeat;
-    ptrdiff_t extent;
-    ptrdiff_t low; /* the message touches no byte outside [low, high) */
+    ptrdiff_t extent; /* may be negative */
+    ptrdiff_t low;    /* the message touches no byte outside [low, high) */
     ptrdiff_t high;
+    bool dense; /* it is a plain array from `low` on */
+
+    const struct dtp_node *root;
+    struct dtp_tree tree;
+    struct dtp_choices choices; /* which draw it again */
 };
+
+struct dtp_layout_rules {
+    unsigned depth;   /* of nesting, at most DTP_DEEPEST; 0 gives a plain array */
+    bool ascending;   /* fit for a filetype */
+    size_t max_bytes; /* for [low, high) together with offset 0 */
+};
+
+enum dtp_layout_status { DTP_LAYOUT_OK, DTP_LAYOUT_TOO_LARGE, DTP_LAYOUT_NO_MEMORY };
 
 void dtp_layout_contiguous(struct dtp_layout *layout, const struct dtp_type *base, size_t count);
 
+/* Draws a layout that depends on the arguments alone. Too large means that even a plain array
+ * would be. After a failure there is nothing to free. */
+enum dtp_layout_status dtp_layout_draw(struct dtp_layout *layout, const struct dtp_type *base,
+                                       size_t count, const struct dtp_layout_rules *rules,
+                                       uint64_t key);
+/* Any choices give a valid layout, which may be too large. */
+enum dtp_layout_status dtp_layout_replay(struct dtp_layout *layout, const struct dtp_type *base,
+                                         size_t count, const struct dtp_layout_rules *rules,
+                                         const struct dtp_choices *choices);
+void dtp_layout_free(struct dtp_layout *layout);
+
+/* The same datatype, with another number of items. It borrows the tree, so do not free it. */
+struct dtp_layout dtp_layout_repeated(const struct dtp_layout *layout, size_t repeat);
+
+/* Such as "2 x vector(3, 1, -4, MPI_INT)". */
+void dtp_layout_describe(const struct dtp_layout *layout, char *text, size_t size);
+
 /* The offset of an element, counted in type-map order. */
 ptrdiff_t dtp_layout_offset(const struct dtp_layout *layout, size_t element);
-
-/* As dtp_generate and dtp_count_wrong, for the message at `origin`. */
-void dtp_layout_fill(const struct dtp_layout *layout, const struct dtp_content *content,
-                     size_t first, void *origin);
-size_t dtp_layout_count_wrong(const struct dtp_layout *layout, const struct dtp_content *content,
-                              size_t first, const void *origin, size_t *first_bad);
 
 #endif

@@ -19,4 +19,7 @@ struct dtp_masks {
 /* The masks for the bytes of an array from `offset` on. */
 struct dtp_masks dtp_masks_at(const struct dtp_type *type, bool external32, size_t offset);
 
+/* Makes the masks of a mixed type from its fields. Null if memory ran out. */
+const struct dtp_pattern *dtp_pattern_mix(const struct dtp_type *type);
+
 #endif

@@ -158,8 +158,29 @@ static void format_scalar(const struct dtp_type *type, const void *value, char *
     }
 }
 
+static void format_mixed(const struct dtp_type *type, const char *element, char *text, size_t size)
+{
+    size_t length = 0;
+
+    for (const struct dtp_field *field = type->fields; field < type->fields + type->field_count;
+         field++) {
+        for (size_t i = 0; i < field->count && length + 3 < size; i++) {
+            text[length] = length == 0 ? '{' : ' ';
+            dtp_format(field->type, element + field->offset + i * field->type->extent,
+                       text + length + 1, size - length - 2);
+            length += strlen(text + length);
+        }
+    }
+    snprintf(text + length, size - length, "}");
+}
+
 void dtp_format(const struct dtp_type *type, const void *element, char *text, size_t size)
 {
+    if (type->class == DTP_MIXED) {
+        format_mixed(type, element, text, size);
+        return;
+    }
+
     const char *rest = (const char *)element + type->second_offset;
     char first[64];
     char second[64];

@@ -57,6 +57,7 @@ enum dtp_class {
     DTP_TEXT,
     DTP_INTEGER_PAIR,
     DTP_FLOATING_PAIR,
+    DTP_MIXED, /* a signature of several types */
 };
 
 enum dtp_op {
@@ -76,6 +77,14 @@ enum dtp_op {
     DTP_OP_COUNT,
 };
 
+enum { DTP_LARGEST_EXTENT = 4096, DTP_MOST_FIELDS = 16 };
+
+struct dtp_field {
+    const struct dtp_type *type;
+    size_t count;
+    size_t offset;
+};
+
 struct dtp_type {
     const char *name;
     enum dtp_class class;
@@ -86,6 +95,10 @@ struct dtp_type {
     size_t alignment;
     size_t scalar_size; /* of the whole value, of a complex one's real part, or of a pair's value */
     size_t second_offset; /* of the imaginary part, or of a pair's int; else 0 */
+
+    const struct dtp_field *fields; /* these three: mixed types only */
+    size_t field_count;
+    const struct dtp_pattern *pattern;
 };
 
 enum {

@@ -15,6 +15,7 @@ mtest_libmtest_la_SOURCES = \
     mtest/kinds.c mtest/kinds.h \
     mtest/launcher.c mtest/launcher.h \
     mtest/mtest.h \
+    mtest/ops.c mtest/ops.h \
     mtest/options.c mtest/options.h \
     mtest/parse.c mtest/parse.h \
     mtest/pool.c mtest/pool.h \

@@ -5,6 +5,7 @@
 #include "dtp/content.h"
 #include "mtest/comms.h"
 #include "mtest/fatal.h"
+#include "mtest/parse.h"
 #include "mtest/world.h"
 
 #define VALUES(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -28,7 +29,28 @@ static const struct {
     { MTEST_NO_PLACEMENT,
       { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
     { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
+    { MTEST_AXIS_LAYOUT,
+      { .name = "layout",
+        .values = VALUES("contiguous", "random", "random_send", "random_recv"),
+        .in_smoke = true,
+        .meets_large_sizes = true } },
 };
+
+static const char *const mixed_signatures[] = { "MPI_INT:4+MPI_DOUBLE:8",
+                                                "MPI_CHAR:3+MPI_DOUBLE:1+MPI_SHORT:2" };
+
+enum { ALL_TYPES = DTP_PREDEFINED_COUNT + sizeof mixed_signatures / sizeof *mixed_signatures };
+
+static const struct dtp_type *const *all_types(void)
+{
+    static const struct dtp_type *types[ALL_TYPES];
+
+    for (size_t i = 0; i < ALL_TYPES; i++)
+        types[i] = i < DTP_PREDEFINED_COUNT
+                       ? dtp_types()[i]
+                       : mtest_parse_type(mixed_signatures[i - DTP_PREDEFINED_COUNT]);
+    return types;
+}
 
 static bool excludes(const void *context, const char *axis, const char *value,
                      const char *other_axis, const char *other_value)
@@ -36,8 +58,13 @@ static bool excludes(const void *context, const char *axis, const char *value,
     enum dtp_op op = DTP_SUM;
 
     (void)context;
-    return strcmp(axis, "op") == 0 && strcmp(other_axis, "type") == 0 && dtp_op_find(value, &op) &&
-           !dtp_op_allows(op, dtp_type_find(other_value));
+    if (strcmp(axis, "op") != 0 || !dtp_op_find(value, &op))
+        return false;
+    if (strcmp(other_axis, "type") == 0)
+        return !dtp_op_allows(op, mtest_parse_type(other_value));
+    /* A reduction has one datatype on all ranks, and a predefined op takes no derived one. */
+    return strcmp(other_axis, "layout") == 0 && strcmp(other_value, "contiguous") != 0 &&
+           (op != DTP_USER || strcmp(other_value, "random") != 0);
 }
 
 static void add_axis(struct dtp_plan *plan, struct dtp_axis axis)
@@ -65,9 +92,8 @@ void mtest_plan(const struct mtest *test, const struct mtest_options *options, i
         .excludes = excludes,
     };
     if (plan->type_count == 0) {
-        plan->types = dtp_types();
-        while (plan->types[plan->type_count])
-            plan->type_count++;
+        plan->types = all_types();
+        plan->type_count = ALL_TYPES;
     }
 
     if (test->axes & MTEST_AXIS_OP)
@@ -145,6 +171,9 @@ void mtest_setting_resolve(struct mtest_setting *setting, uint64_t seed)
     setting->group = mtest_comm_group(shape);
     setting->position = choice(setting, "position");
     setting->fresh = mtest_is(c, "alloc", "fresh");
+    setting->random_send = mtest_is(c, "layout", "random") || mtest_is(c, "layout", "random_send");
+    setting->random_recv = mtest_is(c, "layout", "random") || mtest_is(c, "layout", "random_recv");
+    setting->one_layout = find_axis(setting->plan, "op") < setting->plan->axis_count;
     resolve_kinds(setting);
 
     c->base = setting->coordinates->type;

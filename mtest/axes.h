@@ -19,6 +19,10 @@ struct mtest_setting {
     enum gpu_kind recv_kind;
     enum mtest_position position;
     bool fresh;
+    bool random_send;
+    bool random_recv;
+    bool one_layout;
+    MPI_Datatype base_type;
 };
 
 void mtest_plan(const struct mtest *test, const struct mtest_options *options, int np,

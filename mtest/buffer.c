@@ -5,6 +5,7 @@
 
 #include "mtest/datatypes.h"
 #include "mtest/fatal.h"
+#include "mtest/ops.h"
 #include "mtest/world.h"
 
 enum {
@@ -55,6 +56,9 @@ void mtest_buffers_forget(void)
     while (buffer) {
         struct mtest_buffer *next = buffer->next;
 
+        mtest_check_mpi(mtest_type_free(&buffer->buf.type, buffer->setting->base_type),
+                        "MPI_Type_free");
+        dtp_layout_free(&buffer->layout);
         free(buffer->slots);
         free(buffer->messages);
         free(buffer->counts);
@@ -63,17 +67,39 @@ void mtest_buffers_forget(void)
     }
 }
 
-static struct mtest_buf *new_buffer(const struct mtest_setting *setting, const char *name,
-                                    enum gpu_kind kind)
+static uint64_t own_key(const struct mtest_buffer *buffer, uint64_t key)
+{
+    return dtp_mix(dtp_mix(dtp_mix(key, MTEST_IDLE), mtest_world()->rank), buffer->number);
+}
+
+static void choose_layout(struct mtest_buffer *buffer, bool random)
+{
+    const struct mtest_setting *setting = buffer->setting;
+    const struct mtest_cell *c = &setting->cell;
+    const struct dtp_layout_rules rules = { .depth = DTP_DEFAULT_DEPTH, .max_bytes = SIZE_MAX };
+    const uint64_t key = setting->one_layout ? setting->key : own_key(buffer, setting->key);
+
+    if (!random)
+        dtp_layout_contiguous(&buffer->layout, c->base, c->count);
+    else if (dtp_layout_draw(&buffer->layout, c->base, c->count, &rules, key) != DTP_LAYOUT_OK)
+        mtest_fatal("out of host memory for a layout");
+    mtest_check_mpi(
+        mtest_layout_type_create(&buffer->layout, setting->base_type, &buffer->buf.type),
+        "a datatype constructor");
+    buffer->buf.count = buffer->layout.repeat;
+}
+
+static struct mtest_buf *new_buffer(struct mtest_setting *setting, const char *name,
+                                    enum gpu_kind kind, bool random)
 {
     struct mtest_buffer *buffer = mtest_resize(NULL, 1, sizeof *buffer);
 
     *buffer = (struct mtest_buffer){ .buf = { .name = name, .kind = kind },
                                      .setting = setting,
                                      .number = last_buffer ? last_buffer->number + 1 : 0 };
-    dtp_layout_contiguous(&buffer->layout, setting->cell.base, setting->cell.count);
-    buffer->buf.type = mtest_base_type(setting->cell.base);
-    buffer->buf.count = buffer->layout.repeat;
+    choose_layout(buffer, random);
+    if (!first_buffer)
+        setting->cell.op = mtest_op(setting->op, &buffer->layout);
 
     if (last_buffer)
         last_buffer->next = buffer;
@@ -85,16 +111,16 @@ static struct mtest_buf *new_buffer(const struct mtest_setting *setting, const c
 
 struct mtest_buf *mtest_send_buffer(struct mtest_cell *c)
 {
-    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+    struct mtest_setting *setting = (struct mtest_setting *)c;
 
-    return new_buffer(setting, "send", setting->send_kind);
+    return new_buffer(setting, "send", setting->send_kind, setting->random_send);
 }
 
 struct mtest_buf *mtest_recv_buffer(struct mtest_cell *c)
 {
-    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+    struct mtest_setting *setting = (struct mtest_setting *)c;
 
-    return new_buffer(setting, "receive", setting->recv_kind);
+    return new_buffer(setting, "receive", setting->recv_kind, setting->random_recv);
 }
 
 static void add_block(struct mtest_buf *buf, size_t messages, struct mtest_slot slot)
@@ -201,30 +227,28 @@ bool mtest_buffer_arrange(struct mtest_buffer *buffer)
 {
     const struct mtest_setting *setting = buffer->setting;
     const struct dtp_layout *layout = &buffer->layout;
-    const size_t stride = layout->repeat * layout->extent;
+    const ptrdiff_t stride = (ptrdiff_t)layout->repeat * layout->extent;
+    const struct dtp_layout whole =
+        dtp_layout_repeated(layout, layout->repeat * buffer->slot_count);
 
-    buffer->offset = bytes_before(setting);
+    /* The pointer stays inside the allocation, even where the data starts well after it. */
+    buffer->offset = bytes_before(setting) - (whole.low < 0 ? whole.low : 0);
     buffer->messages = mtest_resize(buffer->messages, buffer->slot_count, sizeof *buffer->messages);
     for (size_t i = 0; i < buffer->slot_count; i++)
         buffer->messages[i] = (struct dtp_message){ .layout = layout,
                                                     .origin = buffer->offset + i * stride,
                                                     .fate = buffer->slots[i].fate };
-    buffer->image = (struct dtp_image){ .low = buffer->offset,
-                                        .high = buffer->offset + buffer->slot_count * stride,
+    buffer->image = (struct dtp_image){ .low = buffer->offset + whole.low,
+                                        .high = buffer->offset + whole.high,
                                         .messages = buffer->messages,
                                         .message_count = buffer->slot_count };
-    buffer->allocation =
-        (struct mtest_allocation){ .kind = buffer->buf.kind,
-                                   .fresh = setting->fresh,
-                                   .size = buffer->image.high + (setting->position == MTEST_SLICE
-                                                                     ? SLICE_BYTES_AFTER
-                                                                     : GUARD_BYTES) };
+    buffer->allocation = (struct mtest_allocation){
+        .kind = buffer->buf.kind,
+        .fresh = setting->fresh,
+        .size = (whole.high > 0 ? buffer->image.high : buffer->offset) +
+                (setting->position == MTEST_SLICE ? SLICE_BYTES_AFTER : GUARD_BYTES)
+    };
     return count_blocks(buffer);
-}
-
-static uint64_t own_key(const struct mtest_buffer *buffer, uint64_t key)
-{
-    return dtp_mix(dtp_mix(dtp_mix(key, MTEST_IDLE), mtest_world()->rank), buffer->number);
 }
 
 static struct dtp_run resolve(const struct mtest_buffer *buffer, struct mtest_data data,

@@ -5,6 +5,7 @@
 #include "mtest/comms.h"
 #include "mtest/datatypes.h"
 #include "mtest/fatal.h"
+#include "mtest/ops.h"
 #include "mtest/protocol.h"
 #include "mtest/transfer.h"
 #include "mtest/world.h"
@@ -180,11 +181,12 @@ static bool can_run(const struct mtest *test, const struct mtest_setting *settin
 static void run_test(const struct mtest *test, struct mtest_setting *setting)
 {
     struct mtest_cell *c = &setting->cell;
-    struct dtp_layout layout;
 
-    dtp_layout_contiguous(&layout, c->base, c->count);
+    if (!mtest_check_mpi(mtest_base_type_create(c->base, &setting->base_type),
+                         "MPI_Type_create_struct"))
+        return;
     c->form = test->form;
-    c->op = mtest_op(setting->op, &layout);
+
     c->rounds = 1;
     c->request = MPI_REQUEST_NULL;
 
@@ -200,10 +202,12 @@ void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uin
     mtest_verdict_begin(setting->cell.id);
     MTEST_MUST(MPI_Pcontrol(MTEST_PCONTROL_CELL, setting->cell.id));
     mtest_setting_resolve(setting, seed);
+    setting->base_type = MPI_DATATYPE_NULL;
     if (can_run(test, setting))
         run_test(test, setting);
     return_memory();
     mtest_buffers_forget();
+    mtest_check_mpi(mtest_type_free(&setting->base_type, MPI_DATATYPE_NULL), "MPI_Type_free");
     mtest_verdict_end(verdict);
     if (verdict->mpi_error)
         mtest_comms_retire();

@@ -1,18 +1,24 @@
 #include "mtest/datatypes.h"
 
-#include <stdlib.h>
-
-#include "mtest/fatal.h"
-#include "mtest/mtest.h"
-
 _Static_assert(sizeof(MPI_Aint) == sizeof(ptrdiff_t) && sizeof(MPI_Offset) == sizeof(long long) &&
                    sizeof(MPI_Count) == sizeof(long long),
                "dtp/types.h assumes these sizes");
 
-static MPI_Op user_op = MPI_OP_NULL;
-static const struct dtp_layout *user_layout;
+struct base {
+    MPI_Datatype type;
+    MPI_Aint extent;
+};
 
-MPI_Datatype mtest_base_type(const struct dtp_type *type)
+/* A constructor's arrays, one entry for each block. */
+struct blocks {
+    int count;
+    int lengths[DTP_MOST_BLOCKS];
+    int displacements[DTP_MOST_BLOCKS];
+    MPI_Aint offsets[DTP_MOST_BLOCKS];
+    MPI_Datatype types[DTP_MOST_BLOCKS];
+};
+
+static MPI_Datatype predefined(const struct dtp_type *type)
 {
 #define HANDLE(name, c_type, class) name,
     const MPI_Datatype handles[] = { DTP_PREDEFINED_TYPES(HANDLE) };
@@ -21,68 +27,151 @@ MPI_Datatype mtest_base_type(const struct dtp_type *type)
     return handles[type->index];
 }
 
-static void check_gpu(enum gpu_status status)
+int mtest_type_free(MPI_Datatype *type, MPI_Datatype keep)
 {
-    if (status != GPU_OK)
-        mtest_fail("the user-defined op cannot reach its operand: %s", gpu_error());
+    int combiner = MPI_COMBINER_NAMED;
+    int sizes[3];
+    int code = MPI_SUCCESS;
+
+    if (*type != MPI_DATATYPE_NULL && *type != keep)
+        code = PMPI_Type_get_envelope(*type, &sizes[0], &sizes[1], &sizes[2], &combiner);
+    if (code == MPI_SUCCESS && combiner != MPI_COMBINER_NAMED)
+        code = PMPI_Type_free(type);
+    *type = MPI_DATATYPE_NULL;
+    return code;
 }
 
-/* The operand itself if the CPU may touch it, and otherwise a copy. */
-static void *stage(void *operand, size_t bytes)
+static int first_error(int first, int second)
 {
-    bool is_device = false;
-
-    check_gpu(gpu_is_device_memory(operand, &is_device));
-    if (!is_device)
-        return operand;
-
-    void *copy = mtest_resize(NULL, bytes, 1);
-
-    check_gpu(gpu_copy(copy, operand, bytes));
-    return copy;
+    return first != MPI_SUCCESS ? first : second;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature */
-static void user_function(void *in, void *inout, int *length, MPI_Datatype *type)
+static int commit(int code, MPI_Datatype *type)
 {
-    const struct dtp_type *base = user_layout->base;
+    if (code == MPI_SUCCESS)
+        return PMPI_Type_commit(type);
+    *type = MPI_DATATYPE_NULL;
+    return code;
+}
 
-    (void)type;
-    if (*length <= 0)
-        return;
+int mtest_base_type_create(const struct dtp_type *base, MPI_Datatype *type)
+{
+    struct blocks fields = { .count = (int)base->field_count };
 
-    const size_t bytes = (*length - 1) * base->extent + base->true_extent;
-    void *left = stage(in, bytes);
-    void *right = stage(inout, bytes);
-
-    dtp_apply_user_op(base, left, right, *length);
-    if (right != inout) {
-        check_gpu(gpu_copy(inout, right, bytes));
-        free(right);
+    if (base->field_count == 0) {
+        *type = predefined(base);
+        return MPI_SUCCESS;
     }
-    if (left != in)
-        free(left);
+    for (int i = 0; i < fields.count; i++) {
+        fields.lengths[i] = (int)base->fields[i].count;
+        fields.offsets[i] = (MPI_Aint)base->fields[i].offset;
+        fields.types[i] = predefined(base->fields[i].type);
+    }
+    return commit(
+        PMPI_Type_create_struct(fields.count, fields.lengths, fields.offsets, fields.types, type),
+        type);
 }
 
-MPI_Op mtest_op(enum dtp_op op, const struct dtp_layout *layout)
+static int create_array(const struct dtp_node *node, MPI_Datatype child, MPI_Datatype *type)
 {
-    const MPI_Op predefined[] = {
-        [DTP_SUM] = MPI_SUM,   [DTP_PROD] = MPI_PROD,     [DTP_MAX] = MPI_MAX,
-        [DTP_MIN] = MPI_MIN,   [DTP_LAND] = MPI_LAND,     [DTP_LOR] = MPI_LOR,
-        [DTP_LXOR] = MPI_LXOR, [DTP_BAND] = MPI_BAND,     [DTP_BOR] = MPI_BOR,
-        [DTP_BXOR] = MPI_BXOR, [DTP_MAXLOC] = MPI_MAXLOC, [DTP_MINLOC] = MPI_MINLOC,
-    };
+    const int count = (int)node->dimension_count;
+    const int order = node->fortran_order ? MPI_ORDER_FORTRAN : MPI_ORDER_C;
+    int sizes[DTP_MAX_DIMENSIONS], taken[DTP_MAX_DIMENSIONS], starts[DTP_MAX_DIMENSIONS];
+    int ways[DTP_MAX_DIMENSIONS], cycles[DTP_MAX_DIMENSIONS], grid[DTP_MAX_DIMENSIONS];
+    int processes = 1;
+    int rank = 0;
 
-    if (op != DTP_USER)
-        return predefined[op];
-    if (user_op == MPI_OP_NULL)
-        MTEST_MUST(PMPI_Op_create(user_function, 0, &user_op));
-    user_layout = layout;
-    return user_op;
+    for (int i = 0; i < count; i++) {
+        const struct dtp_dimension *dimension =
+            &node->dimensions[node->fortran_order ? i : count - 1 - i];
+        const int whole = dimension->processes > 1 ? MPI_DISTRIBUTE_BLOCK : MPI_DISTRIBUTE_NONE;
+
+        sizes[i] = (int)dimension->size;
+        taken[i] = (int)dimension->taken;
+        starts[i] = (int)dimension->start;
+        ways[i] = dimension->cycle > 0 ? MPI_DISTRIBUTE_CYCLIC : whole;
+        cycles[i] = dimension->cycle > 0 ? (int)dimension->cycle : MPI_DISTRIBUTE_DFLT_DARG;
+        grid[i] = (int)dimension->processes;
+        /* The process grid is row-major in either order. */
+        processes *= grid[i];
+        rank = rank * grid[i] + starts[i];
+    }
+    if (node->constructor == DTP_SUBARRAY)
+        return PMPI_Type_create_subarray(count, sizes, taken, starts, order, child, type);
+    return PMPI_Type_create_darray(processes, rank, count, sizes, ways, cycles, grid, order, child,
+                                   type);
 }
 
-void mtest_ops_free(void)
+static int construct(const struct dtp_node *node, MPI_Aint bytes, const struct blocks *b,
+                     MPI_Datatype *type)
 {
-    if (user_op != MPI_OP_NULL)
-        MTEST_MUST(PMPI_Op_free(&user_op));
+    const struct dtp_part *part = node->parts;
+    MPI_Datatype child = b->types[0];
+
+    switch (node->constructor) {
+    case DTP_CONTIGUOUS:
+        return PMPI_Type_contiguous(b->lengths[0], child, type);
+    case DTP_VECTOR:
+        return PMPI_Type_vector(b->lengths[0], (int)part->node->parts->times,
+                                (int)(part->stride / node->child->extent), child, type);
+    case DTP_HVECTOR:
+        return PMPI_Type_create_hvector(b->lengths[0], (int)part->node->parts->times,
+                                        part->stride * bytes, child, type);
+    case DTP_INDEXED:
+        return PMPI_Type_indexed(b->count, b->lengths, b->displacements, child, type);
+    case DTP_HINDEXED:
+        return PMPI_Type_create_hindexed(b->count, b->lengths, b->offsets, child, type);
+    case DTP_INDEXED_BLOCK:
+        return PMPI_Type_create_indexed_block(b->count, b->lengths[0], b->displacements, child,
+                                              type);
+    case DTP_HINDEXED_BLOCK:
+        return PMPI_Type_create_hindexed_block(b->count, b->lengths[0], b->offsets, child, type);
+    case DTP_STRUCT:
+        return PMPI_Type_create_struct(b->count, b->lengths, b->offsets, b->types, type);
+    case DTP_SUBARRAY:
+    case DTP_DARRAY:
+        return create_array(node, child, type);
+    case DTP_RESIZED:
+        return PMPI_Type_create_resized(child, node->lb * bytes, node->extent * bytes, type);
+    default:
+        return PMPI_Type_dup(child, type);
+    }
+}
+
+static int create(const struct dtp_node *node, const struct base *base, MPI_Datatype *type)
+{
+    struct blocks blocks = { .count = (int)node->part_count };
+    const int children = node->child ? 1 : blocks.count;
+    int code = MPI_SUCCESS;
+    int made = 0;
+
+    if (node->constructor == DTP_BASE) {
+        *type = base->type;
+        return MPI_SUCCESS;
+    }
+    for (int i = 0; i < blocks.count; i++) {
+        const struct dtp_part *part = &node->parts[i];
+
+        blocks.lengths[i] = (int)part->times;
+        blocks.offsets[i] = part->offset * base->extent;
+        blocks.displacements[i] = (int)(part->offset / part->node->extent);
+    }
+    while (made < children && code == MPI_SUCCESS) {
+        code =
+            create(node->child ? node->child : node->parts[made].node, base, &blocks.types[made]);
+        made += code == MPI_SUCCESS;
+    }
+    if (code == MPI_SUCCESS)
+        code = construct(node, base->extent, &blocks, type);
+    while (made-- > 0)
+        code = first_error(code, mtest_type_free(&blocks.types[made], base->type));
+    return code;
+}
+
+int mtest_layout_type_create(const struct dtp_layout *layout, MPI_Datatype base, MPI_Datatype *type)
+{
+    const int code =
+        create(layout->root, &(struct base){ base, (MPI_Aint)layout->base->extent }, type);
+
+    return layout->root->constructor == DTP_BASE ? code : commit(code, type);
 }

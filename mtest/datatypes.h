@@ -1,4 +1,4 @@
-/* The MPI handles of the matrix's types and ops. */
+/* The MPI datatypes of base types and layouts. */
 #ifndef MTEST_DATATYPES_H
 #define MTEST_DATATYPES_H
 
@@ -6,10 +6,13 @@
 
 #include "dtp/layout.h"
 
-MPI_Datatype mtest_base_type(const struct dtp_type *type);
+/* Each returns an MPI error code, and gives a committed or a predefined type. */
+int mtest_base_type_create(const struct dtp_type *base, MPI_Datatype *type);
+/* For a layout that is its base type alone, `*type` is `base` itself. */
+int mtest_layout_type_create(const struct dtp_layout *layout, MPI_Datatype base,
+                             MPI_Datatype *type);
 
-/* The user-defined op works on items of this layout, until the next call. */
-MPI_Op mtest_op(enum dtp_op op, const struct dtp_layout *layout);
-void mtest_ops_free(void);
+/* Frees the type unless it is null, predefined or `keep`. */
+int mtest_type_free(MPI_Datatype *type, MPI_Datatype keep);
 
 #endif

@@ -18,7 +18,8 @@ enum mtest_axis {
     MTEST_AXIS_IN_PLACE = 1 << 2,
     MTEST_AXIS_BUFFERS = 1 << 3, /* a rank's two buffers in different kinds of memory */
     MTEST_AXIS_COMM = 1 << 4,
-    MTEST_NO_PLACEMENT = 1 << 5, /* takes position and allocation away */
+    MTEST_AXIS_LAYOUT = 1 << 5,  /* with the op axis, all buffers share one layout */
+    MTEST_NO_PLACEMENT = 1 << 6, /* takes position and allocation away */
 };
 
 enum mtest_form { MTEST_BLOCKING, MTEST_NONBLOCKING };
@@ -28,7 +29,7 @@ struct mtest_cell {
     enum mtest_form form;
     const struct dtp_type *base;
     size_t count; /* base elements in one message */
-    MPI_Op op;
+    MPI_Op op;    /* set by the first buffer */
     bool in_place;
 
     MPI_Comm comm; /* returns its errors */

@@ -95,11 +95,9 @@ static void parse_types(struct mtest_options *options, const char *text)
     options->types = mtest_resize(options->types, count, sizeof *options->types);
     options->type_count = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct dtp_type *type = dtp_type_find(words[i]);
+        const struct dtp_type *type = mtest_parse_type(words[i]);
         size_t place = 0;
 
-        if (!type)
-            mtest_unknown("type", words[i], dtp_type_names());
         while (place < options->type_count && options->types[place] != type)
             place++;
         options->types[place] = type;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dtp/signature.h"
 #include "dtp/spelling.h"
 #include "mtest/fatal.h"
 #include "mtest/launcher.h"
@@ -64,6 +65,16 @@ size_t mtest_parse_choice(const char *what, const char *word, const char *const 
             return i;
     }
     mtest_unknown(what, word, choices);
+}
+
+const struct dtp_type *mtest_parse_type(const char *text)
+{
+    char error[512];
+    const struct dtp_type *type = dtp_signature_parse(text, error, sizeof error);
+
+    if (!type)
+        mtest_usage_error("%s", error);
+    return type;
 }
 
 char **mtest_split(const char *text, size_t *count)

@@ -2,7 +2,7 @@
 #ifndef MTEST_PARSE_H
 #define MTEST_PARSE_H
 
-#include <stddef.h>
+#include "dtp/types.h"
 
 /* Ends the job with one message. Every rank must meet the same error. */
 __attribute__((format(printf, 1, 2))) _Noreturn void mtest_usage_error(const char *format, ...);
@@ -12,6 +12,8 @@ unsigned long long mtest_parse_number(const char *what, const char *text, unsign
                                       unsigned long long most);
 /* The word's place among the choices, which a null pointer ends. */
 size_t mtest_parse_choice(const char *what, const char *word, const char *const *choices);
+
+const struct dtp_type *mtest_parse_type(const char *text);
 
 /* Splits at commas. One free() releases the list, which a null pointer ends. */
 char **mtest_split(const char *text, size_t *count);

@@ -113,6 +113,9 @@ int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *opt
     const bool speaks = mtest_world()->rank == 0;
 
     mtest_backtrace_on_crash();
+    /* Calls with no communicator report to one of these, by the version of the standard. */
+    MTEST_MUST(PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
+    MTEST_MUST(PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN));
     walk_tests(&walk, tests);
     mtest_events_flush();
     mtest_cells_end();

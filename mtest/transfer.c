@@ -94,6 +94,7 @@ void mtest_buffer_verify(const struct mtest_buffer *buffer)
     char elements[MTEST_MESSAGE_SIZE / 2] = "";
     char filler[MTEST_MESSAGE_SIZE / 2] = "";
     char round[32] = "";
+    char layout[MTEST_MESSAGE_SIZE / 2] = "";
 
     if (!bytes || !copy(buffer, bytes, buffer->allocation.base))
         return;
@@ -106,6 +107,10 @@ void mtest_buffer_verify(const struct mtest_buffer *buffer)
         return;
     if (c->rounds > 1)
         snprintf(round, sizeof round, " in round %d", c->round);
-    mtest_fail("%s buffer (%s)%s: %s%s%s", buffer->buf.name, gpu_kind_name(buffer->allocation.kind),
-               round, elements, *elements && *filler ? "; and " : "", filler);
+    if (buffer->layout.root != dtp_base_node())
+        dtp_layout_describe(&buffer->layout, layout, sizeof layout);
+    mtest_fail("%s buffer (%s)%s: %s%s%s%s%s", buffer->buf.name,
+               gpu_kind_name(buffer->allocation.kind), round, elements,
+               *elements && *filler ? "; and " : "", filler, *layout ? "; its layout is " : "",
+               layout);
 }

@@ -1,4 +1,5 @@
-check_PROGRAMS += selftest/programs/legacy_memory selftest/programs/misfits
+check_PROGRAMS += selftest/programs/legacy_memory selftest/programs/misfits \
+    selftest/programs/typemaps
 
 EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash)
 

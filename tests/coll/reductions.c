@@ -104,11 +104,12 @@ static void reduce_scatter_block(struct mtest_cell *c)
                          out->count, out->type, c->op, c->comm);
 }
 
-#define AXES (MTEST_AXIS_OP | MTEST_AXIS_IN_PLACE | MTEST_AXIS_BUFFERS | MTEST_AXIS_COMM)
+#define AXES                                                                                       \
+    (MTEST_AXIS_OP | MTEST_AXIS_IN_PLACE | MTEST_AXIS_BUFFERS | MTEST_AXIS_COMM | MTEST_AXIS_LAYOUT)
 #define FORMS(call, ...)                                                                           \
-    { .name = "coll/" #call, .run = call, __VA_ARGS__ },                                           \
+    { .name = "coll/" #call, .run = (call), __VA_ARGS__ },                                         \
     {                                                                                              \
-        .name = "coll/i" #call, .run = call, .form = MTEST_NONBLOCKING, __VA_ARGS__                \
+        .name = "coll/i" #call, .run = (call), .form = MTEST_NONBLOCKING, __VA_ARGS__              \
     }
 
 int main(int argc, char **argv)

@@ -34,10 +34,13 @@ int main(int argc, char **argv)
                                                  { .name = "room", .values = rooms },
                                                  { 0 } };
     static const struct mtest tests[] = {
-        { .name = "pt2pt/send", .run = exchange, .axes = MTEST_AXIS_BUFFERS, .min_ranks = 2 },
+        { .name = "pt2pt/send",
+          .run = exchange,
+          .axes = MTEST_AXIS_BUFFERS | MTEST_AXIS_LAYOUT,
+          .min_ranks = 2 },
         { .name = "pt2pt/recv",
           .run = exchange,
-          .axes = MTEST_AXIS_BUFFERS,
+          .axes = MTEST_AXIS_BUFFERS | MTEST_AXIS_LAYOUT,
           .own_axes = receiving,
           .min_ranks = 2 },
         { 0 },
