@@ -2,7 +2,7 @@
  * that are placed an extent apart never overlap. Choice 0 is always the plainest. */
 #include "dtp/draw.h"
 
-#include "dtp/content.h"
+#include <limits.h>
 
 enum { LARGEST_FACTOR = 64, MOST_MEMBERS = 3, RICH_IN_FACTORS = 12 };
 
@@ -259,16 +259,18 @@ static const struct dtp_node *draw_node(const struct drawing *d, size_t elements
 }
 
 const struct dtp_node *dtp_draw(struct dtp_tree *tree, struct dtp_chooser *chooser, size_t elements,
-                                unsigned depth, bool ascending, size_t *repeat)
+                                const struct dtp_layout_rules *rules, size_t *repeat)
 {
-    const struct drawing d = { tree, chooser, ascending };
+    const struct drawing d = { tree, chooser, rules->ascending };
+    const unsigned depth = elements > INT_MAX ? 0 : rules->depth;
     const struct dtp_node *node =
         draw_child(&d, elements > 0 ? elements : RICH_IN_FACTORS, depth, repeat);
 
     if (elements == 0)
         *repeat = 0;
     /* Only outermost: the standard's bounds for a type built on such a type are of no use. */
-    if (!ascending && depth > 0 && choose(&d, 8) == 7)
+    if (rules->direction == DTP_BACKWARD ||
+        (rules->direction == DTP_EITHER_WAY && !d.ascending && depth > 0 && choose(&d, 8) == 7))
         node = dtp_resized(tree, node->lb + node->extent, -node->extent, node);
     return node;
 }

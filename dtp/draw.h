@@ -2,12 +2,11 @@
 #ifndef DTP_DRAW_H
 #define DTP_DRAW_H
 
-#include "dtp/choices.h"
-#include "dtp/tree.h"
+#include "dtp/layout.h"
 
 /* Returns a type of which `*repeat` items hold `elements`, and whose items never overlap however
- * many there are. If `ascending`, no offset is negative or below the one before. */
+ * many there are.  The caller checks the size. */
 const struct dtp_node *dtp_draw(struct dtp_tree *tree, struct dtp_chooser *chooser, size_t elements,
-                                unsigned depth, bool ascending, size_t *repeat);
+                                const struct dtp_layout_rules *rules, size_t *repeat);
 
 #endif

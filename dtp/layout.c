@@ -93,8 +93,7 @@ static enum dtp_layout_status make(struct dtp_layout *layout, const struct dtp_t
     if (count > PTRDIFF_MAX / SPARSEST / 2 / base->extent ||
         count * base->extent > rules->max_bytes)
         return DTP_LAYOUT_TOO_LARGE;
-    drawn.root = dtp_draw(&drawn.tree, &chooser, count, count > INT_MAX ? 0 : rules->depth,
-                          rules->ascending, &repeat);
+    drawn.root = dtp_draw(&drawn.tree, &chooser, count, rules, &repeat);
     drawn.choices = chooser.made;
     *layout = dtp_layout_repeated(&drawn, repeat);
 

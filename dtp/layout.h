@@ -24,9 +24,13 @@ struct dtp_layout {
     struct dtp_choices choices; /* which draw it again */
 };
 
+/* Whether a layout's extent is positive. */
+enum dtp_direction { DTP_EITHER_WAY, DTP_FORWARD, DTP_BACKWARD };
+
 struct dtp_layout_rules {
-    unsigned depth;   /* of nesting, at most DTP_DEEPEST; 0 gives a plain array */
-    bool ascending;   /* fit for a filetype */
+    unsigned depth; /* of nesting, at most DTP_DEEPEST; 0 gives a plain array */
+    enum dtp_direction direction;
+    bool ascending;   /* fit for a filetype: no offset is negative, or below the one before */
     size_t max_bytes; /* for [low, high) together with offset 0 */
 };
 

@@ -8,6 +8,14 @@
 #include "mtest/parse.h"
 #include "mtest/world.h"
 
+enum mtest_layouts {
+    MTEST_CONTIGUOUS,
+    MTEST_RANDOM,
+    MTEST_RANDOM_SEND,
+    MTEST_RANDOM_RECV,
+    MTEST_BACKWARD
+};
+
 #define VALUES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* In the order of the id, which stored globs rely on: a new axis goes last. Values are in the
@@ -31,7 +39,7 @@ static const struct {
     { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
     { MTEST_AXIS_LAYOUT,
       { .name = "layout",
-        .values = VALUES("contiguous", "random", "random_send", "random_recv"),
+        .values = VALUES("contiguous", "random", "random_send", "random_recv", "backward"),
         .in_smoke = true,
         .meets_large_sizes = true } },
 };
@@ -64,7 +72,7 @@ static bool excludes(const void *context, const char *axis, const char *value,
         return !dtp_op_allows(op, mtest_parse_type(other_value));
     /* A reduction has one datatype on all ranks, and a predefined op takes no derived one. */
     return strcmp(other_axis, "layout") == 0 && strcmp(other_value, "contiguous") != 0 &&
-           (op != DTP_USER || strcmp(other_value, "random") != 0);
+           (op != DTP_USER || strchr(other_value, '_'));
 }
 
 static void add_axis(struct dtp_plan *plan, struct dtp_axis axis)
@@ -171,8 +179,11 @@ void mtest_setting_resolve(struct mtest_setting *setting, uint64_t seed)
     setting->group = mtest_comm_group(shape);
     setting->position = choice(setting, "position");
     setting->fresh = mtest_is(c, "alloc", "fresh");
-    setting->random_send = mtest_is(c, "layout", "random") || mtest_is(c, "layout", "random_send");
-    setting->random_recv = mtest_is(c, "layout", "random") || mtest_is(c, "layout", "random_recv");
+    const enum mtest_layouts layouts = choice(setting, "layout");
+
+    setting->random_send = layouts != MTEST_CONTIGUOUS && layouts != MTEST_RANDOM_RECV;
+    setting->random_recv = layouts != MTEST_CONTIGUOUS && layouts != MTEST_RANDOM_SEND;
+    setting->direction = layouts == MTEST_BACKWARD ? DTP_BACKWARD : DTP_FORWARD;
     setting->one_layout = find_axis(setting->plan, "op") < setting->plan->axis_count;
     resolve_kinds(setting);
 

@@ -2,6 +2,7 @@
 #ifndef MTEST_AXES_H
 #define MTEST_AXES_H
 
+#include "dtp/layout.h"
 #include "mtest/mtest.h"
 #include "mtest/options.h"
 
@@ -22,6 +23,7 @@ struct mtest_setting {
     bool random_send;
     bool random_recv;
     bool one_layout;
+    enum dtp_direction direction;
     MPI_Datatype base_type;
 };
 

@@ -76,7 +76,9 @@ static void choose_layout(struct mtest_buffer *buffer, bool random)
 {
     const struct mtest_setting *setting = buffer->setting;
     const struct mtest_cell *c = &setting->cell;
-    const struct dtp_layout_rules rules = { .depth = DTP_DEFAULT_DEPTH, .max_bytes = SIZE_MAX };
+    const struct dtp_layout_rules rules = { .depth = DTP_DEFAULT_DEPTH,
+                                            .direction = setting->direction,
+                                            .max_bytes = SIZE_MAX };
     const uint64_t key = setting->one_layout ? setting->key : own_key(buffer, setting->key);
 
     if (!random)

@@ -8,7 +8,7 @@ BEGIN {
     # Values that rule each other out, besides op and type. An axis left out of an id is AXIS=-.
     split("", ruled_out)
 
-    members("op root in_place position large", in_smoke)
+    members("op root in_place position layout large", in_smoke)
     members("position layout", meets_large_sizes)
     members("0 1 3 61 331", fixed_count)
     split("host reg_host device managed", kinds, " ")
@@ -34,6 +34,8 @@ BEGIN {
     types(32, "maxloc minloc", "LONG_DOUBLE_INT")
     types(1, "", "CHAR")
     types(4, "", "WCHAR")
+    types(80, "", "INT:4+MPI_DOUBLE:8")
+    types(24, "", "CHAR:3+MPI_DOUBLE:1+MPI_SHORT:2")
 }
 
 function members(words, set,    list, i) {
@@ -56,6 +58,8 @@ function complain(text) {
 function forbids(a, b) {
     if (a ~ /^op=/ && b in allowed_ops)
         return !index(allowed_ops[b], " " substr(a, 4) " ")
+    if (a ~ /^op=/ && b ~ /^layout=[^-]/)
+        return a != "op=user" || b ~ /_/
     return (a, b) in ruled_out
 }
 
@@ -69,9 +73,9 @@ function size_name(count, width,    power) {
     if (count in fixed_count)
         return "size=" count
     for (power = 8; power <= 31; power++) {
-        if ((count + 1) * width == 2 ^ power)
+        if (count == int((2 ^ power - 1) / width))
             return "size=2^" power "-"
-        if ((count - 1) * width == 2 ^ power)
+        if (count == int(2 ^ power / width) + 1)
             return "size=2^" power "+"
     }
     return "size=unknown"

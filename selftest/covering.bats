@@ -67,11 +67,11 @@ distinct() {
 }
 
 @test "the listing that the checker learns from has every type, op and axis" {
-    (($(distinct type standard.reduce) == 37))
-    (($(distinct type standard.send) >= 37))
+    (($(distinct type standard.reduce) == 39))
+    (($(distinct type standard.send) == 39))
     (($(distinct op standard.reduce) >= 13))
     for value in root=last in_place=yes buffers={crossed,split} position={base,element,slice} \
-        alloc=fresh comm={reversed,split}; do
+        alloc=fresh comm={reversed,split} layout={random,backward}; do
         grep -qE "/$value(/|$)" standard.reduce
         grep -qv "/${value%=*}=" standard.reduce
     done
