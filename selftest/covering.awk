@@ -147,7 +147,7 @@ function record(    n, v, i, j, k, axis, size, telling, two) {
         if (axis == "size")
             size = i
     }
-    telling = count < 0 || count >= 24
+    telling = count < 0 || count >= 24 || bytes >= 960
     for (i = 1; i <= n; i++)
         for (j = i + 1; j <= n; j++) {
             if (clash(v[i], v[j]))
@@ -169,7 +169,14 @@ function record(    n, v, i, j, k, axis, size, telling, two) {
         past_int_max[test]
 }
 
+# For a wide type, one element less than 256 bytes can be one of the fixed counts.
+function same_as_fixed(type, size) {
+    return type in extent && size == "size=2^8-" && int(255 / extent[type]) in fixed_count
+}
+
 function require_pair(a, b) {
+    if (same_as_fixed(a, b) || same_as_fixed(b, a))
+        return
     if (!clash(a, b) && !((test " " a " " b) in met) && !((test " " b " " a) in met))
         complain("missing: " a " " b)
 }
@@ -200,12 +207,13 @@ function meets_large(axis) {
 }
 
 function check_triples(a, b, first_axis,    k, z, c) {
-    if (clash(a, b) || is_large(a) || is_large(b))
+    if (clash(a, b) || is_large(a) || is_large(b) || same_as_fixed(a, b) || same_as_fixed(b, a))
         return
     for (k = first_axis; k <= axis_count[test]; k++)
         for (z = 1; (test, axes[test, k], z) in values; z++) {
             c = values[test, axes[test, k], z]
-            if (!((test " " a " " b " " c) in met) && !is_large(c) && !clash(a, c) && !clash(b, c))
+            if (!((test " " a " " b " " c) in met) && !is_large(c) && !clash(a, c) && !clash(b, c) &&
+                !same_as_fixed(a, c) && !same_as_fixed(c, a) && !same_as_fixed(b, c) && !same_as_fixed(c, b))
                 complain("missing: " a " " b " " c)
         }
 }
