@@ -3,7 +3,7 @@ AC_INIT([Memtrix], [0.1.0], [], [memtrix])
 AC_CONFIG_SRCDIR([mtest/protocol.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
-AC_CONFIG_HEADERS([config.h mtest/features.h])
+AC_CONFIG_HEADERS([config.h mtest/features.h mtest/compat/mpitestconf.h])
 dnl nostdinc: with -Imtest, our features.h would hide the C library's.
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects nostdinc tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -21,6 +21,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 
 MEMTRIX_MPI
 MEMTRIX_GPU
+MEMTRIX_COMPAT
 
 AC_ARG_ENABLE([runner],
     [AS_HELP_STRING([--disable-runner], [build without runtests, and so without GLib and Jansson])],
@@ -37,7 +38,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AC_PATH_PROG([BATS], [bats])
 
-AC_CONFIG_FILES([Makefile testlist selftest/config.bash])
+AC_CONFIG_FILES([Makefile memtrix.pc testlist selftest/config.bash])
 AC_OUTPUT
 
 cat <<SUMMARY

@@ -33,6 +33,23 @@ mtest_libmtest_la_SOURCES += \
     mtest/compat/memory.c \
     mtest/compat/mpitest.h mtest/compat/mtest_common.h
 
+mtest_libmtest_la_SOURCES += \
+    mtest/compat/comms.c \
+    mtest/compat/contexts.c mtest/compat/contexts.h \
+    mtest/compat/main.c \
+    mtest/compat/output.c \
+    mtest/compat/status.c \
+    mtest/compat/threads.c \
+    mtest/compat/windows.c
+
+# What a test outside this tree includes. memtrix.pc names both folders.
+nobase_pkginclude_HEADERS += mtest/mtest.h dtp/matrix.h dtp/types.h gpu/gpu.h \
+    mtest/compat/mpicolltest.h mtest/compat/mpitest.h mtest/compat/mpithreadtest.h \
+    mtest/compat/mtest_common.h
+nobase_nodist_pkginclude_HEADERS += mtest/compat/mpitestconf.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = memtrix.pc
+
 pkglibexec_PROGRAMS += mtest/memtrix-probe
 mtest_memtrix_probe_SOURCES = mtest/probe.c
 

@@ -149,8 +149,11 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
     if (!started)
         MTEST_MUST(MPI_Init_thread(argc, argv, start->thread_level, &world.thread_level));
     MTEST_MUST(PMPI_Query_thread(&world.thread_level));
-    MTEST_MUST(PMPI_Comm_dup(MPI_COMM_WORLD, &world.comm));
-    MTEST_MUST(PMPI_Comm_set_errhandler(world.comm, MPI_ERRORS_RETURN));
+    world.comm = MPI_COMM_WORLD;
+    if (!start->borrow_world) {
+        MTEST_MUST(PMPI_Comm_dup(MPI_COMM_WORLD, &world.comm));
+        MTEST_MUST(PMPI_Comm_set_errhandler(world.comm, MPI_ERRORS_RETURN));
+    }
     MTEST_MUST(PMPI_Comm_rank(world.comm, &world.rank));
     MTEST_MUST(PMPI_Comm_size(world.comm, &world.size));
 
@@ -166,6 +169,7 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
 
 void mtest_world_end(void)
 {
-    MTEST_MUST(PMPI_Comm_free(&world.comm));
+    if (world.comm != MPI_COMM_WORLD)
+        MTEST_MUST(PMPI_Comm_free(&world.comm));
     MTEST_MUST(MPI_Finalize());
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 struct mtest_world {
-    MPI_Comm comm; /* the library's own */
+    MPI_Comm comm; /* the library's own, unless borrow_world is set */
     int rank;
     int size;
     int thread_level;
@@ -19,6 +19,7 @@ struct mtest_start {
     const char *gpu;   /* null for MTEST_GPU, or else the default */
     bool gpu_needed;   /* otherwise `auto` goes on with host memory where there is no GPU */
     bool may_pick_sim; /* for `auto` */
+    bool borrow_world; /* no copy: the program may count contexts or attribute callbacks */
     int thread_level;
     int np; /* the world size to insist on, or 0 */
 };

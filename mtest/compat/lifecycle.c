@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "mtest/backtrace.h"
+#include "mtest/compat/contexts.h"
 #include "mtest/compat/errors.h"
 #include "mtest/compat/mpitest.h"
 #include "mtest/fatal.h"
@@ -13,7 +14,9 @@ static bool finalized;
 void MTest_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
     if (mtest_world()->size == 0) {
-        mtest_world_start(&(struct mtest_start){ .thread_level = required }, argc, argv);
+        const struct mtest_start start = { .thread_level = required, .borrow_world = true };
+
+        mtest_world_start(&start, argc, argv);
         mtest_backtrace_on_crash();
     }
     if (provided)
@@ -55,6 +58,7 @@ void MTest_Finalize(int errs)
         puts(" No Errors");
     if (fflush(stdout) != 0)
         mtest_fatal("the verdict cannot be written");
+    mtest_compat_release_contexts();
     mtest_world_end();
     finalized = true;
 }
