@@ -2,6 +2,7 @@
 
 #include "runner/backtrace.h"
 #include "runner/blocking.h"
+#include "runner/known.h"
 #include "runner/launch.h"
 #include "runner/text.h"
 
@@ -16,9 +17,31 @@ struct matrix {
     GPtrArray *asked;     /* the cells of this launch */
     unsigned fruitless;   /* launches in a row that died outside a cell before any had ended */
     struct cell *outside; /* the latest failure outside a cell */
+    bool only_crashers;   /* all cells that are left are known to crash */
 };
 
-/* Adds -cells=TEST:RANGES for the pending cells that fit into `room`. Returns the room left. */
+/* A cell that is known to crash may instead damage the heap and pass. So such cells run last, in
+ * launches of their own, where the damage cannot kill a sound cell. */
+static bool is_due(const struct matrix *matrix, const struct cell *cell)
+{
+    return cell->status == STATUS_PENDING &&
+           (matrix->only_crashers || !known_reason(matrix->run->known, cell->id, STATUS_CRASH));
+}
+
+static bool any_due(const struct matrix *matrix)
+{
+    for (guint t = 0; t < matrix->job->tests->len; t++) {
+        const struct test *test = matrix->job->tests->pdata[t];
+
+        for (guint i = 0; i < test->cells->len; i++) {
+            if (is_due(matrix, test->cells->pdata[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Adds -cells=TEST:RANGES for the due cells that fit into `room`. Returns the room left. */
 static long ask_for_cells(struct matrix *matrix, const struct test *test, long room,
                           GPtrArray *words)
 {
@@ -28,11 +51,11 @@ static long ask_for_cells(struct matrix *matrix, const struct test *test, long r
 
     g_string_printf(option, "-cells=%s", test->name);
     for (guint i = 0; i < test->cells->len; i++) {
-        if (cells[i]->status != STATUS_PENDING)
+        if (!is_due(matrix, cells[i]))
             continue;
         const guint first = i;
         g_ptr_array_add(matrix->asked, cells[i]);
-        while (i + 1 < test->cells->len && cells[i + 1]->status == STATUS_PENDING &&
+        while (i + 1 < test->cells->len && is_due(matrix, cells[i + 1]) &&
                cells[i + 1]->index == cells[i]->index + 1)
             g_ptr_array_add(matrix->asked, cells[++i]);
         g_string_append_printf(option, "%c%u", separator, cells[first]->index);
@@ -42,6 +65,8 @@ static long ask_for_cells(struct matrix *matrix, const struct test *test, long r
         if ((long)option->len >= room)
             break;
     }
+    if (separator == ':')
+        return room;
     words_add(words, "%s", option->str);
     return room - (long)option->len;
 }
@@ -57,6 +82,7 @@ static struct command make_command(struct matrix *matrix)
     options_for_program(&run->options, run->platform.gpu, job->line->ranks, command.words);
     words_add(command.words, "-stall=%" G_GUINT64_FORMAT, MAX(1, job->time_limit * 3 / 4));
     g_ptr_array_set_size(matrix->asked, 0);
+    matrix->only_crashers |= !any_due(matrix);
     for (guint t = 0; t < job->tests->len && room > 0; t++) {
         const struct test *test = job->tests->pdata[t];
 
@@ -178,6 +204,8 @@ static void record_outside(struct matrix *matrix, const struct launch *launch,
     if (launch->ended == 0) {
         phase = "start";
         matrix->fruitless++;
+    } else if (nearest && !launch->contradiction && verdict.status == STATUS_CRASH) {
+        verdict.known_reason = known_reason(matrix->run->known, nearest->id, STATUS_CRASH);
     }
     if (matrix->fruitless <= 1) { /* a second try adds nothing to the first one's report */
         matrix->outside = plan_add_outside(&matrix->run->plan, matrix->job, phase);

@@ -14,7 +14,7 @@ void run_record(struct run *run, struct cell *cell, struct verdict verdict,
         rerun = g_string_new(run->rerun);
         append_quoted(rerun, only);
         verdict.rerun = rerun->str;
-        if (verdict.status != STATUS_BLOCKED)
+        if (verdict.status != STATUS_BLOCKED && !verdict.known_reason)
             verdict.known_reason = known_reason(run->known, cell->id, verdict.status);
     }
     cell->status = verdict.status;

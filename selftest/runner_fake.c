@@ -18,6 +18,7 @@
 static const char *const kinds[] = { "host", "reg_host", "device", "managed" };
 static const char *const ops[] = { "sum", "max", "user" };
 static char **arguments, **faults;
+static bool damaged; /* by an earlier cell, so that whatever comes next crashes */
 
 static const char *option(const char *prefix)
 {
@@ -85,7 +86,7 @@ static void die_if_told(const char *id, const char *reported_id)
         send("crash\t%s\t0\tSIGABRT", id);
         _exit(6);
     }
-    if (has("crash", id)) {
+    if (has("crash", id) || damaged) {
         puts("last words");
         send("crash\t%s\t1\tSIGSEGV", reported_id);
         send("frame\t%s\t1\t/absent/libmpi.so\t0x10\tbad_copy", reported_id);
@@ -107,6 +108,7 @@ static void run_cell(const char *id)
     if (has("note", id))
         send("note\t%s\t1\tMPI_ERR_TRUNCATE", id);
     die_if_told(id, id);
+    damaged |= has("damage", id);
     if (has("noise", id))
         printf("noise \xff\n" MTEST_EVENT_MARK "\tend\t%s\tfail\t0\t0\t\t00000000\n[0] ", id);
     if (has("lose", id) || (has("lose-once", id) && open("lost", O_CREAT | O_EXCL, 0600) >= 0)) {

@@ -100,6 +100,15 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
     expect 1 "48 failed" -known=known
 }
 
+@test "a cell that is known to crash cannot kill a sound one, and excuses none" {
+    echo "$CELL crash overruns the heap" >known
+    FAKE_FAULTS=damage@$CELL expect 0 "1 known, 0 new" -known=known
+    cells 288 '.status == "pass"'
+    cells 1 '.axes.phase == "finish" and .known'
+    FAKE_FAULTS="damage@$CELL damage@fake/two/*/even=managed/odd=managed/count=2/op=user" \
+        expect 1 "1 known, 1 new" -known=known
+}
+
 @test "the probe's failure is one message that says what to change" {
     FAKE_FAULTS='crash@probe/*device' expect 2 "OMPI_MCA_opal_cuda_support=1" -gpu=cuda
     FAKE_FAULTS='fail@probe/*device' expect 2 "does not take cuda memory" -gpu=cuda
