@@ -18,7 +18,7 @@ ended() {
     legacy 3 comms
     ended 0 "whole=5 any=9 two=8 huge=0 inter=7 full=6 both=12 windows=4 passive=2  No Errors"
     legacy 1 comms
-    ended 0 "whole=3 any=4 two=0 huge=0 inter=0 full=0 both=3 windows=4 passive=2  No Errors"
+    ended 0 "whole=4 any=4 two=0 huge=0 inter=0 full=0 both=4 windows=4 passive=2  No Errors"
 }
 
 @test "threads meet at barriers, exclude each other and test communicators at once" {
