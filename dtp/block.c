@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <pthread.h>
+#include <string.h>
 
 #include "dtp/content.h"
 
@@ -24,11 +25,17 @@ static uint64_t scramble(uint64_t x)
     return x ^ (x >> 31);
 }
 
-uint64_t dtp_mix(uint64_t key, uint64_t value)
+/* Loops call this form: position-independent code cannot inline an exported function. */
+ALWAYS_INLINE uint64_t mix(uint64_t key, uint64_t value)
 {
     const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
 
     return scramble(scramble(key + golden_ratio) + value * golden_ratio);
+}
+
+uint64_t dtp_mix(uint64_t key, uint64_t value)
+{
+    return mix(key, value);
 }
 
 uint64_t dtp_mix_text(uint64_t key, const char *text)
@@ -64,14 +71,14 @@ ALWAYS_INLINE size_t walk(const struct dtp_stream *stream, size_t first, size_t 
     const size_t period = stream->period;
     const size_t step = masked ? DTP_BLOCK % period : 0;
     size_t phase = masked ? first * DTP_BLOCK % period : 0;
-    uint64_t seed = dtp_mix(key, first);
+    uint64_t seed = mix(key, first);
 
     for (size_t block = 0; block < blocks; block++) {
         const uint32_t term = (uint32_t)seed;
         const uint32_t factor = (uint32_t)(seed >> 32) | 1;
         vector changed = { 0 };
 
-        seed = dtp_mix(key, first + block + 1);
+        seed = mix(key, first + block + 1);
 #pragma GCC unroll 4
         for (size_t at = 0; at < DTP_BLOCK; at += VECTOR) {
             vector x = (*(const vector *)((const uint8_t *)places + at) + term) * factor;
@@ -136,11 +143,34 @@ size_t dtp_stream_match(const struct dtp_stream *stream, size_t first_block, siz
     return walk_stream(stream, first_block, blocks, NULL, found);
 }
 
+/* One block of a stream with no masks, in a form that suits vectors of any width. */
+static void noise(uint64_t seed, uint8_t *restrict out)
+{
+    const uint32_t term = (uint32_t)seed;
+    const uint32_t factor = (uint32_t)(seed >> 32) | 1;
+
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        uint32_t x = (places[i] + term) * factor;
+
+        x ^= x >> 16;
+        memcpy(out + i * sizeof x, &x, sizeof x);
+    }
+}
+
+DTP_FOR_AVX2 static void noise_avx2(uint64_t seed, uint8_t *restrict out)
+{
+    noise(seed, out);
+}
+
+DTP_FOR_AVX512 static void noise_avx512(uint64_t seed, uint8_t *restrict out)
+{
+    noise(seed, out);
+}
+
 void dtp_block_noise(uint64_t key, uint64_t block, void *out)
 {
-    const struct dtp_stream bytes = { .key = key, .masks.all_free = true, .period = 1 };
-
-    dtp_stream_write(&bytes, block, 1, out);
+    pthread_once(&places_once, draw_places);
+    DTP_WIDEST(noise)(mix(key, block), out);
 }
 
 void dtp_block_invert(uint8_t *bytes, size_t size)

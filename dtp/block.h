@@ -11,14 +11,23 @@
 /* A block of noise is one 64-bit number for each element of a batch. */
 enum { DTP_BLOCK = 1024, DTP_BATCH = DTP_BLOCK / sizeof(uint64_t) };
 
-/* A function marked DTP_FOR_AVX2 holds a second copy of all it calls in its file. */
+/* A function marked DTP_FOR_... holds its own copy of all it calls in its file. */
 #if defined(__x86_64__) && !defined(DTP_PORTABLE)
 #define DTP_FOR_AVX2 __attribute__((target("avx2"), flatten))
 #define DTP_HAS_AVX2 __builtin_cpu_supports("avx2")
+#define DTP_FOR_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl"), flatten))
+#define DTP_HAS_AVX512                                                                             \
+    (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&                   \
+     __builtin_cpu_supports("avx512vl"))
 #else
 #define DTP_FOR_AVX2
 #define DTP_HAS_AVX2 false
+#define DTP_FOR_AVX512
+#define DTP_HAS_AVX512 false
 #endif
+
+/* The best for this CPU of `name`, `name`_avx2 and `name`_avx512. */
+#define DTP_WIDEST(name) (DTP_HAS_AVX512 ? name##_avx512 : DTP_HAS_AVX2 ? name##_avx2 : (name))
 
 /* Block number `block` of the endless noise that `key` names. */
 void dtp_block_noise(uint64_t key, uint64_t block, void *out);

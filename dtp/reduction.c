@@ -10,7 +10,7 @@
 #include "dtp/store.h"
 
 /* One number per element, in two's complement. */
-typedef uint64_t lanes[DTP_BATCH];
+typedef uint64_t lanes[DTP_BATCH] __attribute__((aligned(64)));
 
 struct batch {
     uint64_t key;
@@ -79,14 +79,20 @@ static uint64_t next_rank(const struct batch *b, uint64_t rank)
 static void deal_turns(const struct batch *b, uint64_t players, lanes turn)
 {
     const uint64_t start = (dtp_mix(b->key, TURN_NOISE) >> 32) + b->number * DTP_BATCH;
-    uint64_t player = start % players;
-    size_t dealt = 0;
+    const uint32_t first = start % players;
 
-    for (; dealt < DTP_BATCH && dealt < players; dealt++)
-        turn[dealt] = player + dealt - (players & ~below(player + dealt, players));
-    for (; dealt < DTP_BATCH; dealt *= 2)
-        memcpy(turn + dealt, turn,
-               (2 * dealt < DTP_BATCH ? dealt : DTP_BATCH - dealt) * sizeof *turn);
+    if (players >= DTP_BATCH) {
+        for (uint64_t i = 0; i < DTP_BATCH; i++)
+            turn[i] = first + i - (players & ~below(first + i, players));
+        return;
+    }
+
+    /* For numbers this small, the product with a rounded reciprocal is the exact quotient. */
+    const uint32_t few = players;
+    const uint32_t reciprocal = (1 << 16) / few + 1;
+
+    for (uint32_t i = 0; i < DTP_BATCH; i++)
+        turn[i] = first + i - ((first + i) * reciprocal >> 16) * few;
 }
 
 /* The result over ranks 0 through `rank` is drawn, and a share is the step from one such total to
@@ -107,28 +113,32 @@ static void draw_total(const struct batch *b, int64_t rank, uint64_t mask, uint6
 /* A narrow signed type has no room for a share from each of many ranks: teams then take turns. */
 static void sum(const struct batch *b, uint64_t *restrict out)
 {
-    unsigned team_bits = 0;
-    lanes other;
-    lanes turn;
-
-    while (INT64_C(1) << team_bits < b->ranks && (b->is_unsigned || team_bits < b->bits - 3))
-        team_bits++;
+    const unsigned rank_bits = b->ranks > 1 ? 64 - __builtin_clzll(b->ranks - 1) : 0;
+    const unsigned team_bits = b->is_unsigned || rank_bits < b->bits - 3 ? rank_bits : b->bits - 3;
     const int64_t team_size = INT64_C(1) << team_bits;
     const uint64_t mask = b->is_unsigned ? UINT64_MAX : low_bits(b->bits - 1 - team_bits);
     const uint64_t bias = mask / 2 + 1;
     const bool is_share = b->from == b->rank;
+    const int64_t member = b->rank & (team_size - 1);
+    lanes other;
+    lanes turn;
 
-    draw_total(b, b->rank % team_size, mask, bias, out);
+    draw_total(b, member, mask, bias, out);
     if (is_share) {
-        draw_total(b, b->rank % team_size - 1, mask, bias, other);
+        draw_total(b, member - 1, mask, bias, other);
         for (size_t i = 0; i < DTP_BATCH; i++)
             out[i] -= other[i];
     }
     if (team_size >= b->ranks)
         return;
 
-    const uint64_t team = b->rank / team_size;
-    deal_turns(b, (b->ranks - 1) / team_size + 1, turn);
+    const uint64_t team = b->rank >> team_bits;
+    const uint64_t teams = ((b->ranks - 1) >> team_bits) + 1;
+
+    /* Once every team is complete, it makes no difference whose turn it was. */
+    if (!is_share && b->rank + 1 == (int64_t)(teams << team_bits))
+        return;
+    deal_turns(b, teams, turn);
     draw_total(b, is_share ? -1 : team_size - 1, mask, bias, other);
     for (size_t i = 0; i < DTP_BATCH; i++)
         out[i] = (out[i] & equal(turn[i], team)) | (other[i] & below(turn[i], team));
@@ -400,8 +410,8 @@ static void write_batch(const struct dtp_content *content, uint64_t number, uint
         .is_unsigned = type->class == DTP_UNSIGNED,
     };
     const enum dtp_op op = content->op;
-    _Alignas(32) lanes first;
-    _Alignas(32) lanes second;
+    lanes first;
+    lanes second;
 
     compute(&batch, op, is_complex, first, second);
     if (type->size < type->extent || type->scalar_size > sizeof(double))
@@ -418,7 +428,13 @@ DTP_FOR_AVX2 static void write_batch_avx2(const struct dtp_content *content, uin
     write_batch(content, number, out);
 }
 
+DTP_FOR_AVX512 static void write_batch_avx512(const struct dtp_content *content, uint64_t number,
+                                              uint8_t *out)
+{
+    write_batch(content, number, out);
+}
+
 void dtp_reduction_batch(const struct dtp_content *content, uint64_t number, uint8_t *out)
 {
-    (DTP_HAS_AVX2 ? write_batch_avx2 : write_batch)(content, number, out);
+    DTP_WIDEST(write_batch)(content, number, out);
 }

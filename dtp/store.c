@@ -9,7 +9,7 @@
 #define DEFINE_STORE(name, ctype, bytes)                                                           \
     static void name(const uint64_t *restrict values, size_t stride, uint8_t *restrict out)        \
     {                                                                                              \
-        ctype converted[DTP_BATCH];                                                                \
+        _Alignas(64) ctype converted[DTP_BATCH];                                                   \
                                                                                                    \
         for (size_t i = 0; i < DTP_BATCH; i++)                                                     \
             converted[i] = (ctype)(int64_t)values[i];                                              \
@@ -53,8 +53,14 @@ DTP_FOR_AVX2 static void store_avx2(const uint64_t *values, bool is_floating, si
     store(values, is_floating, size, stride, out);
 }
 
+DTP_FOR_AVX512 static void store_avx512(const uint64_t *values, bool is_floating, size_t size,
+                                        size_t stride, uint8_t *out)
+{
+    store(values, is_floating, size, stride, out);
+}
+
 void dtp_store_batch(const uint64_t *values, bool is_floating, size_t size, size_t stride,
                      uint8_t *out)
 {
-    (DTP_HAS_AVX2 ? store_avx2 : store)(values, is_floating, size, stride, out);
+    DTP_WIDEST(store)(values, is_floating, size, stride, out);
 }

@@ -6,6 +6,7 @@
 
 /* A multiple of the blocks in which contents are made, for the common extents. */
 enum { PIECE_BYTES = 16384 };
+enum { SHORT_TABLE = 4 };
 
 struct cursor {
     size_t extent;
@@ -67,17 +68,22 @@ ALWAYS_INLINE void move_listed(const struct batch *batch, unsigned char *array, 
 {
     const struct batch b = *batch;
 
-    if (b.length == 1) {
-        unsigned char *first = b.origin + b.table[0];
+    /* A short table would make the inner loop short, so its columns are moved one by one. */
+    if (b.length <= SHORT_TABLE && b.length <= b.times) {
+        for (size_t i = 0; i < b.length; i++) {
+            unsigned char *first = b.origin + b.table[i];
 
-#pragma GCC unroll 4
-        for (size_t item = 0; item < b.times; item++)
-            move(first + (ptrdiff_t)item * b.stride, array + item * extent, width, scatters);
+#pragma GCC unroll 8
+            for (size_t item = 0; item < b.times; item++)
+                move(first + (ptrdiff_t)item * b.stride, array + (item * b.length + i) * extent,
+                     width, scatters);
+        }
         return;
     }
     for (size_t item = 0; item < b.times; item++) {
         unsigned char *origin = b.origin + (ptrdiff_t)item * b.stride;
 
+#pragma GCC unroll 8
         for (size_t i = 0; i < b.length; i++, array += extent)
             move(origin + b.table[i], array, width, scatters);
     }
@@ -210,6 +216,7 @@ static void walk_at_once(const struct dtp_layout *layout, const void *origin, co
                         .scatters = scatters,
                         .length = layout->count,
                         .total = layout->count,
+                        .piece = (unsigned char *)array,
                         .at = (unsigned char *)array,
                         .room = layout->count };
 
