@@ -1,5 +1,6 @@
 #include "mtest/pool.h"
 
+#include <malloc.h>
 #include <string.h>
 
 enum { MOST_IDLE = 64, SPARE_BYTES = 12 << 20, SMALLEST_CLASS = 1024 };
@@ -9,6 +10,7 @@ static size_t idle_count;
 static size_t idle_bytes;
 static size_t busy_bytes;
 static size_t most_busy_bytes;
+static size_t untrimmed_bytes;
 
 /* Eight classes to each power of two: every byte is compared, so slack costs time. */
 static size_t size_class(size_t size)
@@ -30,11 +32,26 @@ static struct mtest_allocation remove_idle(size_t place)
     return allocation;
 }
 
+/* glibc keeps the pages of freed blocks of up to 32 MiB, and ours differ too much to fill them. */
+static bool release(const struct mtest_allocation *allocation)
+{
+    const bool freed = gpu_free(allocation->kind, allocation->base) == GPU_OK;
+
+    untrimmed_bytes += allocation->size;
+    if (untrimmed_bytes > SPARE_BYTES) {
+#ifdef __GLIBC__
+        malloc_trim(0);
+#endif
+        untrimmed_bytes = 0;
+    }
+    return freed;
+}
+
 static bool free_oldest(void)
 {
     const struct mtest_allocation oldest = remove_idle(0);
 
-    return gpu_free(oldest.kind, oldest.base) == GPU_OK;
+    return release(&oldest);
 }
 
 static bool reuse(struct mtest_allocation *allocation)
@@ -54,7 +71,7 @@ static enum gpu_status allocate(struct mtest_allocation *allocation)
     const size_t peak = busy > most_busy_bytes ? busy : most_busy_bytes;
     void *base = NULL;
 
-    while (idle_count > 0 && busy + idle_bytes > peak + peak / 2 + SPARE_BYTES) {
+    while (idle_count > 0 && busy + idle_bytes > peak + SPARE_BYTES) {
         if (!free_oldest())
             return GPU_BROKEN;
     }
@@ -90,7 +107,7 @@ bool mtest_pool_return(struct mtest_allocation *allocation)
         return true;
     busy_bytes -= allocation->size;
     if (allocation->fresh) {
-        freed = gpu_free(allocation->kind, allocation->base) == GPU_OK;
+        freed = release(allocation);
     } else {
         if (idle_count == MOST_IDLE)
             freed = free_oldest();

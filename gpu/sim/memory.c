@@ -141,7 +141,8 @@ static enum sim_result allocate(enum sim_kind kind, int device, size_t size, voi
         return result;
     }
     fresh_byte = fresh_byte % 255 + 1;
-    memset(block->bytes, fresh_byte, size);
+    /* A page that is touched through both mappings counts twice in the process's size. */
+    memset(sim_state.access == SIM_OPEN ? block->allocation.base : block->bytes, fresh_byte, size);
     return sim_block_publish(block, base);
 }
 
