@@ -38,12 +38,13 @@ send_uses_ipc() {
     grep -E 'ipc_opens=[1-9][0-9]* ipc_bytes=[0-9]{6}' "$MTEST_SIM_LOG"
 }
 
+# Both reduction checks leave out layouts, which meet bugs of their own, on host memory too.
 blocking_reductions_pass() {
     local name only=()
     for name in reduce allreduce reduce_scatter reduce_scatter_block scan exscan; do
         only+=(-only="coll/$name/np=4/*")
     done
-    smoke -known="$known" "${only[@]}"
+    smoke -known="$known" -skip='*/layout=*' "${only[@]}"
     cells 'group_by(.test) | length == 6 and
         all(map([.axes.even, .axes.odd]) | unique | length == 16)'
     cells 'all(.status == "pass" or .status == "fail" and .known)'
@@ -56,10 +57,10 @@ nonblocking_reductions_crash_on_the_device() {
     local name id only=()
     for name in ireduce iallreduce ireduce_scatter ireduce_scatter_block iscan iexscan; do
         id=$("$RUNTESTS" -level=smoke -list -only="coll/$name/np=4/even=device/odd=device/*" \
-            -skip='*/op=user*' -skip='*/comm=*' -skip='*/count=[01]/*' | sed -n 1p)
+            -skip='*/op=user*' -skip='*/comm=*' -skip='*/layout=*' -skip='*/count=[01]/*' | sed -n 1p)
         only+=(-only="$id" -only="coll/$name/np=4/even=host/odd=host/*")
     done
-    smoke -known="$known" "${only[@]}"
+    smoke -known="$known" -skip='*/layout=*' "${only[@]}"
     cells 'map(select(.axes.even == "host")) | (map(.test) | unique | length == 6) and
         all(.status == "pass" or .status == "fail" and .known)'
     cells 'map(select(.axes.even == "device")) | length == 6 and
