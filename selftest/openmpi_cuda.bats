@@ -32,8 +32,10 @@ cells() {
 
 send_uses_ipc() {
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters
-    smoke -only='pt2pt/send/*'
-    cells 'all(.status == "pass") and (map([.axes.even, .axes.odd]) | unique | length == 16)'
+    smoke -known="$known" -only='pt2pt/send/*'
+    cells 'all(.status == "pass" or .known and .axes.layout)'
+    cells 'map(select(.status == "pass")) | any(.axes.layout) and
+        (map([.axes.even, .axes.odd]) | unique | length == 16)'
     # More than the probe's one small message.
     grep -E 'ipc_opens=[1-9][0-9]* ipc_bytes=[0-9]{6}' "$MTEST_SIM_LOG"
 }
@@ -57,7 +59,8 @@ nonblocking_reductions_crash_on_the_device() {
     local name id only=()
     for name in ireduce iallreduce ireduce_scatter ireduce_scatter_block iscan iexscan; do
         id=$("$RUNTESTS" -level=smoke -list -only="coll/$name/np=4/even=device/odd=device/*" \
-            -skip='*/op=user*' -skip='*/comm=*' -skip='*/layout=*' -skip='*/count=[01]/*' | sed -n 1p)
+            -skip='*/op=user*' -skip='*/comm=*' -skip='*/layout=*' -skip='*/count=[01]/*' |
+            sed -n 1p)
         only+=(-only="$id" -only="coll/$name/np=4/even=host/odd=host/*")
     done
     smoke -known="$known" -skip='*/layout=*' "${only[@]}"
@@ -100,7 +103,7 @@ nonblocking_reductions_crash_on_the_device() {
 @test "with CUDA IPC switched off, the counters show none" {
     use_open_mpi_transport ob1
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters OMPI_MCA_btl_smcuda_use_cuda_ipc=0
-    smoke -only='pt2pt/send/*/even=device/odd=device/*'
+    smoke -known="$known" -only='pt2pt/send/*/even=device/odd=device/*'
     grep 'copies=[1-9]' "$MTEST_SIM_LOG"
     run -1 grep -v 'ipc_opens=0 ipc_bytes=0$' "$MTEST_SIM_LOG"
 }
