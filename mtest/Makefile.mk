@@ -23,6 +23,7 @@ mtest_libmtest_la_SOURCES = \
     mtest/protocol.h \
     mtest/transfer.c mtest/transfer.h \
     mtest/verdict.c mtest/verdict.h \
+    mtest/visibility.c mtest/visibility.h \
     mtest/world.c mtest/world.h \
     mtest/yield.c mtest/yield.h
 
@@ -49,6 +50,17 @@ nobase_pkginclude_HEADERS += mtest/mtest.h dtp/matrix.h dtp/types.h gpu/gpu.h \
 nobase_nodist_pkginclude_HEADERS += mtest/compat/mpitestconf.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = memtrix.pc
+
+# MPICH's options and datatype pools
+mtest_libmtest_la_SOURCES += \
+    mtest/compat/arglist.c mtest/compat/arglist.h \
+    mtest/compat/dtpools.c mtest/compat/dtpools.h \
+    mtest/compat/gaps.c mtest/compat/gaps.h \
+    mtest/compat/memtypes.c mtest/compat/memtypes.h \
+    mtest/compat/mtest_dtp.c mtest/compat/mtest_dtp.h \
+    mtest/compat/object.h \
+    mtest/compat/ramp.c mtest/compat/ramp.h \
+    mtest/compat/sweep.c
 
 pkglibexec_PROGRAMS += mtest/memtrix-probe
 mtest_memtrix_probe_SOURCES = mtest/probe.c

@@ -36,3 +36,26 @@ unsigned mtest_allowed_kinds(void)
 
     return text && *text ? mtest_parse_kinds(text) : MTEST_MATRIX_KINDS;
 }
+
+struct mtest_kind_pairs mtest_choose_pairs(const struct mtest_kind_options *memory)
+{
+    const unsigned allowed = memory->allowed ? memory->allowed : mtest_allowed_kinds();
+    const unsigned unnamed = memory->even || memory->odd ? MTEST_HOST_ONLY : MTEST_MATRIX_KINDS;
+    const unsigned both = memory->both ? memory->both : unnamed;
+    const unsigned even = (memory->even ? memory->even : both) & allowed;
+    const unsigned odd = (memory->odd ? memory->odd : both) & allowed;
+    struct mtest_kind_pairs pairs = {
+        .gpu_memory_asked =
+            (memory->both | memory->even | memory->odd) & allowed & ~MTEST_HOST_ONLY,
+    };
+
+    for (enum gpu_kind e = GPU_HOST; e < GPU_KIND_COUNT; e++) {
+        for (enum gpu_kind o = GPU_HOST; o < GPU_KIND_COUNT; o++) {
+            if (even & 1U << e && odd & 1U << o) {
+                pairs.even[pairs.count] = e;
+                pairs.odd[pairs.count++] = o;
+            }
+        }
+    }
+    return pairs;
+}

@@ -16,4 +16,21 @@ unsigned mtest_parse_kinds(const char *text);
 /* The set that MTEST_MEMTYPES allows. */
 unsigned mtest_allowed_kinds(void);
 
+/* Sets of kinds; 0 where the option was not given. */
+struct mtest_kind_options {
+    unsigned allowed;
+    unsigned both;
+    unsigned even;
+    unsigned odd;
+};
+
+struct mtest_kind_pairs {
+    enum gpu_kind even[GPU_KIND_COUNT * GPU_KIND_COUNT];
+    enum gpu_kind odd[GPU_KIND_COUNT * GPU_KIND_COUNT];
+    size_t count;
+    bool gpu_memory_asked;
+};
+
+struct mtest_kind_pairs mtest_choose_pairs(const struct mtest_kind_options *memory);
+
 #endif

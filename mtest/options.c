@@ -43,14 +43,6 @@ static const char *const option_names[] = {
     "-np",         "-cells", "-stall",  "-maxbytes", NULL,
 };
 
-/* Sets of kinds; 0 where the option was not given. */
-struct memory_options {
-    unsigned allowed;
-    unsigned both;
-    unsigned even;
-    unsigned odd;
-};
-
 void mtest_options_help(void)
 {
     printf("Usage: mpiexec -n N %s [OPTION...]\n"
@@ -131,8 +123,8 @@ static void parse_ranges(struct mtest_options *options, const char *text)
     free(words);
 }
 
-static void apply(struct mtest_options *options, struct memory_options *memory, enum option option,
-                  const char *value)
+static void apply(struct mtest_options *options, struct mtest_kind_options *memory,
+                  enum option option, const char *value)
 {
     switch (option) {
     case HELP:
@@ -192,7 +184,7 @@ static void apply(struct mtest_options *options, struct memory_options *memory, 
     }
 }
 
-static void parse_argument(struct mtest_options *options, struct memory_options *memory,
+static void parse_argument(struct mtest_options *options, struct mtest_kind_options *memory,
                            const char *argument)
 {
     const char *word = argument + (strncmp(argument, "--", 2) == 0);
@@ -210,28 +202,19 @@ static void parse_argument(struct mtest_options *options, struct memory_options 
     apply(options, memory, option, *equals ? equals + 1 : "");
 }
 
-static void choose_pairs(struct mtest_options *options, const struct memory_options *memory)
+static void choose_pairs(struct mtest_options *options, const struct mtest_kind_options *memory)
 {
-    const unsigned allowed = memory->allowed ? memory->allowed : mtest_allowed_kinds();
-    const unsigned unnamed = memory->even || memory->odd ? MTEST_HOST_ONLY : MTEST_MATRIX_KINDS;
-    const unsigned both = memory->both ? memory->both : unnamed;
-    const unsigned even = (memory->even ? memory->even : both) & allowed;
-    const unsigned odd = (memory->odd ? memory->odd : both) & allowed;
+    const struct mtest_kind_pairs pairs = mtest_choose_pairs(memory);
 
-    for (enum gpu_kind e = GPU_HOST; e < GPU_KIND_COUNT; e++) {
-        for (enum gpu_kind o = GPU_HOST; o < GPU_KIND_COUNT; o++) {
-            if (even & 1U << e && odd & 1U << o)
-                options->pairs[options->pair_count++] =
-                    (struct dtp_pair){ gpu_kind_name(e), gpu_kind_name(o) };
-        }
-    }
-    options->gpu_memory_asked =
-        (memory->both | memory->even | memory->odd) & allowed & ~MTEST_HOST_ONLY;
+    for (size_t i = 0; i < pairs.count; i++)
+        options->pairs[options->pair_count++] =
+            (struct dtp_pair){ gpu_kind_name(pairs.even[i]), gpu_kind_name(pairs.odd[i]) };
+    options->gpu_memory_asked = pairs.gpu_memory_asked;
 }
 
 void mtest_options_parse(struct mtest_options *options, int argc, char **argv)
 {
-    struct memory_options memory = { 0 };
+    struct mtest_kind_options memory = { 0 };
 
     *options = (struct mtest_options){ .level = DTP_STANDARD, .seed = MTEST_DEFAULT_SEED };
     for (int i = 1; i < argc; i++)

@@ -11,6 +11,7 @@
 #include "mtest/fatal.h"
 #include "mtest/launcher.h"
 #include "mtest/parse.h"
+#include "mtest/visibility.h"
 #include "mtest/yield.h"
 
 enum { MESSAGE_SIZE = 1024 };
@@ -57,9 +58,11 @@ const char *mtest_open_gpu(const struct mtest_start *start)
     if (!tried) {
         const char *choice = choose_gpu(start->gpu);
         const bool optional = strcmp(choice, "auto") == 0 && !start->may_pick_sim;
-        const int local_rank = mtest_local_rank();
-        const enum gpu_status status =
-            gpu_open(optional ? "real" : choice, local_rank < 0 ? 0 : local_rank);
+        const int local_rank = mtest_local_rank() < 0 ? 0 : mtest_local_rank();
+
+        mtest_set_visibility(local_rank);
+
+        const enum gpu_status status = gpu_open(optional ? "real" : choice, local_rank);
 
         if (status == GPU_ABSENT && optional)
             snprintf(no_gpu_message, sizeof no_gpu_message,

@@ -7,7 +7,8 @@
 #include "dtp/image.h"
 #include "gpu/gpu.h"
 #include "mtest/compat/errors.h"
-#include "mtest/compat/mtest_common.h"
+#include "mtest/compat/gaps.h"
+#include "mtest/compat/memtypes.h"
 #include "mtest/fatal.h"
 #include "mtest/world.h"
 
@@ -40,22 +41,6 @@ static int compare_addresses(const void *a, const void *b)
     const uintptr_t right = (uintptr_t)((const struct guarded *)b)->data;
 
     return (left > right) - (left < right);
-}
-
-static enum gpu_kind kind_of(mtest_mem_type_e type)
-{
-    switch (type) {
-    case MTEST_MEM_TYPE__UNREGISTERED_HOST:
-        return GPU_HOST;
-    case MTEST_MEM_TYPE__REGISTERED_HOST:
-        return GPU_REG_HOST;
-    case MTEST_MEM_TYPE__DEVICE:
-        return GPU_DEVICE;
-    case MTEST_MEM_TYPE__SHARED:
-        return GPU_MANAGED;
-    default:
-        mtest_fatal("MTestAlloc: memory type %d is not one kind of memory", type);
-    }
 }
 
 static void *zeroes(size_t size)
@@ -105,7 +90,7 @@ static struct guarded *allocate(enum gpu_kind kind, size_t size, int device)
 void MTestAlloc(size_t size, mtest_mem_type_e type, void **hostbuf, void **devbuf, bool zero,
                 int device)
 {
-    const struct guarded *buffer = allocate(kind_of(type), size, device);
+    const struct guarded *buffer = allocate(mtest_kind_of(type), size, device);
     void *host = buffer->kind == GPU_DEVICE ? zeroes(size) : buffer->data;
 
     if (zero && host == buffer->data)
@@ -176,6 +161,7 @@ void MTestFree(mtest_mem_type_e type, void *hostbuf, void *devbuf)
                                devbuf);
         return;
     }
+    mtest_gaps_forget_memory(hostbuf ? hostbuf : devbuf, buffer->size);
     check_guard(buffer, -GUARD_BYTES);
     check_guard(buffer, buffer->size);
     check_gpu(gpu_free(buffer->kind, buffer->data - GUARD_BYTES), "MTestFree");

@@ -1,0 +1,59 @@
+#include "mtest/visibility.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mtest/fatal.h"
+#include "mtest/parse.h"
+
+enum { MOST_TILES = 64, ENTRY_SIZE = 24 };
+
+enum affinity { WHOLE_DEVICE, EACH_TILE, FIRST_TILE, ALL_TILES };
+
+static int read_count(const char *variable, int most)
+{
+    const char *text = getenv(variable);
+
+    return text && *text ? (int)mtest_parse_number(variable, text, 0, most) : 0;
+}
+
+static void set_mask(const char *variable, const char *mask)
+{
+    if (setenv(variable, mask, 1) != 0)
+        mtest_fatal("%s cannot be set: %s", variable, strerror(errno));
+}
+
+void mtest_set_visibility(int local_rank)
+{
+    static const char *const names[] = { "CONTIGUOUS_DEVICE", "CONTIGUOUS_SUBDEVICE",
+                                         "CONTIGUOUS_SINGLE_SUBDEVICE",
+                                         "CONTIGUOUS_MULTI_SUBDEVICE", NULL };
+    const char *text = getenv("MTEST_GPU_VISIBILITY_AFFINITY");
+
+    if (!text || !*text)
+        return;
+
+    const enum affinity affinity = mtest_parse_choice("MTEST_GPU_VISIBILITY_AFFINITY", text, names);
+    const int devices = read_count("MTEST_GPU_VISIBILITY_DEVICE_COUNT", INT_MAX);
+    const int tiles = read_count("MTEST_GPU_VISIBILITY_SUBDEVICE_COUNT", MOST_TILES);
+    const int ranks_in_turn = affinity == EACH_TILE && tiles > 0 ? tiles : 1;
+    char mask[MOST_TILES * ENTRY_SIZE];
+
+    if (devices == 0)
+        return;
+
+    const int device = local_rank / ranks_in_turn % devices;
+    int length = snprintf(mask, sizeof mask, "%d", device);
+
+    set_mask("CUDA_VISIBLE_DEVICES", mask);
+    set_mask("HIP_VISIBLE_DEVICES", mask);
+    /* Only Level Zero has tiles. */
+    if (affinity == FIRST_TILE || (affinity != WHOLE_DEVICE && tiles > 0))
+        length += snprintf(mask + length, sizeof mask - length, ".%d", local_rank % ranks_in_turn);
+    for (int tile = 1; affinity == ALL_TILES && tile < tiles; tile++)
+        length += snprintf(mask + length, sizeof mask - length, ",%d.%d", device, tile);
+    set_mask("ZE_AFFINITY_MASK", mask);
+}

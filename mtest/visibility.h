@@ -1,0 +1,8 @@
+/* Gives each rank of a node its own GPU or tile, as MTEST_GPU_VISIBILITY_AFFINITY asks. */
+#ifndef MTEST_VISIBILITY_H
+#define MTEST_VISIBILITY_H
+
+/* Sets each vendor's mask, which a runtime reads only when it starts. */
+void mtest_set_visibility(int local_rank);
+
+#endif
