@@ -40,6 +40,7 @@ include dtp/Makefile.mk
 include mtest/Makefile.mk
 include tests/Makefile.mk
 include runner/Makefile.mk
+include bench/Makefile.mk
 include selftest/Makefile.mk
 include selftest/faults/Makefile.mk
 
