@@ -3,15 +3,18 @@ lib_LTLIBRARIES += mtest/libmtest.la
 mtest_libmtest_la_LDFLAGS = $(AM_LDFLAGS) -static
 mtest_libmtest_la_LIBADD = dtp/libdtp.la gpu/libgpu.la
 mtest_libmtest_la_SOURCES = \
+    mtest/arrange.c \
     mtest/axes.c mtest/axes.h \
     mtest/backtrace.c mtest/backtrace.h \
     mtest/buffer.c mtest/buffer.h \
     mtest/cell.c mtest/cell.h \
     mtest/comms.c mtest/comms.h \
+    mtest/data.c \
     mtest/datatypes.c mtest/datatypes.h \
     mtest/events.c mtest/events.h \
     mtest/expect.c \
     mtest/fatal.c mtest/fatal.h \
+    mtest/forms.h \
     mtest/kinds.c mtest/kinds.h \
     mtest/launcher.c mtest/launcher.h \
     mtest/mtest.h \
@@ -21,6 +24,7 @@ mtest_libmtest_la_SOURCES = \
     mtest/pool.c mtest/pool.h \
     mtest/program.c mtest/program.h \
     mtest/protocol.h \
+    mtest/setting.c mtest/setting.h \
     mtest/transfer.c mtest/transfer.h \
     mtest/verdict.c mtest/verdict.h \
     mtest/visibility.c mtest/visibility.h \

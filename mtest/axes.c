@@ -2,24 +2,21 @@
 
 #include <string.h>
 
-#include "dtp/content.h"
-#include "mtest/comms.h"
 #include "mtest/fatal.h"
 #include "mtest/parse.h"
-#include "mtest/world.h"
-
-enum mtest_layouts {
-    MTEST_CONTIGUOUS,
-    MTEST_RANDOM,
-    MTEST_RANDOM_SEND,
-    MTEST_RANDOM_RECV,
-    MTEST_BACKWARD
-};
 
 #define VALUES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-/* In the order of the id, which stored globs rely on: a new axis goes last. Values are in the
- * order of their enums. */
+#ifdef MTEST_HAVE_LARGE_COUNT
+enum { AXES_LACKING = 0 };
+#else
+/* Not skipped cells: the other values that met in them would go untested. */
+enum { AXES_LACKING = MTEST_AXIS_LARGE };
+#endif
+
+static const char *result_kinds[GPU_KIND_COUNT + 2] = { "origin" };
+
+/* In the order of the id, which stored globs rely on: a new axis goes last. */
 static const struct {
     unsigned flag;
     struct dtp_axis axis;
@@ -37,11 +34,22 @@ static const struct {
     { MTEST_NO_PLACEMENT,
       { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
     { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
+    { MTEST_AXIS_INTERCOMM,
+      { .name = "comm", .values = VALUES("world", "reversed", "split", "inter") } },
     { MTEST_AXIS_LAYOUT,
       { .name = "layout",
         .values = VALUES("contiguous", "random", "random_send", "random_recv", "backward"),
         .in_smoke = true,
         .meets_large_sizes = true } },
+    { MTEST_AXIS_LARGE, { .name = "large", .values = VALUES("no", "yes"), .in_smoke = true } },
+    { MTEST_AXIS_BLOCKS, { .name = "blocks", .values = VALUES("even", "uneven") } },
+    { MTEST_AXIS_DISPLS, { .name = "displs", .values = VALUES("packed", "spread") } },
+    { MTEST_AXIS_RESULT, { .name = "result", .values = result_kinds } },
+};
+
+static const struct mtest_exclusion library_exclusions[] = {
+    { "in_place", "yes", "comm", "inter" },
+    { 0 },
 };
 
 static const char *const mixed_signatures[] = { "MPI_INT:4+MPI_DOUBLE:8",
@@ -49,30 +57,61 @@ static const char *const mixed_signatures[] = { "MPI_INT:4+MPI_DOUBLE:8",
 
 enum { ALL_TYPES = DTP_PREDEFINED_COUNT + sizeof mixed_signatures / sizeof *mixed_signatures };
 
-static const struct dtp_type *const *all_types(void)
+static bool equal(const char *a, const char *b)
 {
-    static const struct dtp_type *types[ALL_TYPES];
-
-    for (size_t i = 0; i < ALL_TYPES; i++)
-        types[i] = i < DTP_PREDEFINED_COUNT
-                       ? dtp_types()[i]
-                       : mtest_parse_type(mixed_signatures[i - DTP_PREDEFINED_COUNT]);
-    return types;
+    return strcmp(a, b) == 0;
 }
+
+static bool names(const struct dtp_plan *plan, const char *axis, const char *wanted,
+                  const char *value)
+{
+    if (wanted)
+        return equal(wanted, value);
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        if (equal(plan->axes[i].name, axis))
+            return !equal(plan->axes[i].values[0], value);
+    }
+    return true;
+}
+
+static bool listed(const struct dtp_plan *plan, const struct mtest_exclusion *list,
+                   const struct mtest_exclusion *pair)
+{
+    for (; list && list->axis; list++) {
+        if (equal(list->axis, pair->axis) && equal(list->other_axis, pair->other_axis) &&
+            names(plan, pair->axis, list->value, pair->value) &&
+            names(plan, pair->other_axis, list->other_value, pair->other_value))
+            return true;
+    }
+    return false;
+}
+
+struct planned {
+    const struct mtest *test;
+    const struct dtp_plan *plan;
+};
 
 static bool excludes(const void *context, const char *axis, const char *value,
                      const char *other_axis, const char *other_value)
 {
+    const struct planned *planned = context;
+    const struct mtest_exclusion pair = { axis, value, other_axis, other_value };
     enum dtp_op op = DTP_SUM;
 
-    (void)context;
-    if (strcmp(axis, "op") != 0 || !dtp_op_find(value, &op))
+    if (listed(planned->plan, library_exclusions, &pair) ||
+        listed(planned->plan, planned->test->exclusions, &pair))
+        return true;
+    if (planned->plan->np < 2 && equal(axis, "comm") && equal(value, "inter"))
+        return true;
+    if (!equal(axis, "op") || !dtp_op_find(value, &op))
         return false;
-    if (strcmp(other_axis, "type") == 0)
+    if (equal(other_axis, "type"))
         return !dtp_op_allows(op, mtest_parse_type(other_value));
     /* A reduction has one datatype on all ranks, and a predefined op takes no derived one. */
-    return strcmp(other_axis, "layout") == 0 && strcmp(other_value, "contiguous") != 0 &&
-           (op != DTP_USER || strchr(other_value, '_'));
+    return planned->test->axes & MTEST_AXIS_OP && equal(other_axis, "layout") &&
+           !equal(other_value, "contiguous") &&
+           (op != DTP_USER || equal(other_value, "random_send") ||
+            equal(other_value, "random_recv"));
 }
 
 static void add_axis(struct dtp_plan *plan, struct dtp_axis axis)
@@ -82,117 +121,91 @@ static void add_axis(struct dtp_plan *plan, struct dtp_axis axis)
     plan->axes[plan->axis_count++] = axis;
 }
 
-void mtest_plan(const struct mtest *test, const struct mtest_options *options, int np,
+static const struct dtp_type *usual_type(size_t index)
+{
+    return index < DTP_PREDEFINED_COUNT
+               ? dtp_types()[index]
+               : mtest_parse_type(mixed_signatures[index - DTP_PREDEFINED_COUNT]);
+}
+
+static void choose_types(const struct mtest *test, const struct mtest_options *options,
+                         struct dtp_plan *plan)
+{
+    static const struct dtp_type **types;
+    const size_t offered = options->type_count > 0 ? options->type_count : ALL_TYPES;
+
+    plan->types = types = mtest_resize(types, offered, sizeof *types);
+    for (size_t i = 0; i < offered; i++) {
+        const struct dtp_type *type = options->type_count > 0 ? options->types[i] : usual_type(i);
+
+        if (!test->takes_type || test->takes_type(type))
+            types[plan->type_count++] = type;
+    }
+}
+
+/* The kinds that the run's pairs have. */
+static void choose_result_kinds(const struct mtest_options *options)
+{
+    size_t count = 1;
+
+    for (enum gpu_kind kind = GPU_HOST; kind < GPU_KIND_COUNT; kind++) {
+        const char *name = gpu_kind_name(kind);
+        bool used = false;
+
+        for (size_t i = 0; i < options->pair_count; i++)
+            used |= equal(options->pairs[i].even, name) || equal(options->pairs[i].odd, name);
+        if (used)
+            result_kinds[count++] = name;
+    }
+    result_kinds[count] = NULL;
+}
+
+static size_t tighter(size_t limit, size_t other)
+{
+    return limit == 0 || (other > 0 && other < limit) ? other : limit;
+}
+
+bool mtest_plan(const struct mtest *test, const struct mtest_options *options, int np,
                 struct dtp_plan *plan)
 {
+    static struct planned planned;
+    const unsigned flags = (test->axes ^ MTEST_NO_PLACEMENT) & ~(unsigned)AXES_LACKING;
+
+    planned = (struct planned){ test, plan };
     *plan = (struct dtp_plan){
         .test = test->name,
         .np = np,
         .level = options->level,
         .pairs = options->pairs,
         .pair_count = options->pair_count,
-        .types = options->types,
-        .type_count = options->type_count,
-        .sized = true,
-        .max_bytes = options->max_bytes,
+        .sized = !(flags & MTEST_NO_SIZE),
+        .max_bytes = tighter(test->max_bytes, options->max_bytes),
         .counts = options->counts,
-        .count_count = options->count_count,
+        .count_count = flags & MTEST_NO_SIZE ? 0 : options->count_count,
         .excludes = excludes,
+        .context = &planned,
     };
-    if (plan->type_count == 0) {
-        plan->types = all_types();
-        plan->type_count = ALL_TYPES;
-    }
+    if (!(flags & MTEST_NO_TYPE))
+        choose_types(test, options, plan);
+    choose_result_kinds(options);
 
-    if (test->axes & MTEST_AXIS_OP)
+    if (flags & MTEST_AXIS_OP)
         add_axis(plan, (struct dtp_axis){ .name = "op",
                                           .values = dtp_op_names(),
                                           .always_in_id = true,
                                           .in_smoke = true });
+    /* A test's own op axis comes where the library's would. */
+    for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++) {
+        if (equal(axis->name, "op"))
+            add_axis(plan, *axis);
+    }
     for (size_t i = 0; i < sizeof library_axes / sizeof *library_axes; i++) {
-        if ((test->axes ^ MTEST_NO_PLACEMENT) & library_axes[i].flag)
+        if (flags & library_axes[i].flag)
             add_axis(plan, library_axes[i].axis);
     }
-    for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++)
-        add_axis(plan, *axis);
-}
-
-static size_t find_axis(const struct dtp_plan *plan, const char *name)
-{
-    size_t axis = 0;
-
-    while (axis < plan->axis_count && strcmp(plan->axes[axis].name, name) != 0)
-        axis++;
-    return axis;
-}
-
-static size_t find_value(const struct dtp_axis *axis, const char *value)
-{
-    for (size_t i = 0; axis->values[i]; i++) {
-        if (strcmp(axis->values[i], value) == 0)
-            return i;
+    for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++) {
+        if (!equal(axis->name, "op"))
+            add_axis(plan, *axis);
     }
-    mtest_fatal("the axis %s has no value '%s'", axis->name, value);
-}
-
-/* The place of the cell's value on an axis; 0, the default, if the test lacks the axis. */
-static size_t choice(const struct mtest_setting *setting, const char *name)
-{
-    const size_t axis = find_axis(setting->plan, name);
-
-    if (axis == setting->plan->axis_count)
-        return 0;
-    return find_value(&setting->plan->axes[axis], setting->coordinates->values[axis]);
-}
-
-bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
-{
-    const struct mtest_setting *setting = (const struct mtest_setting *)c;
-    const size_t place = find_axis(setting->plan, axis);
-
-    return place < setting->plan->axis_count &&
-           find_value(&setting->plan->axes[place], value) == choice(setting, axis);
-}
-
-/* Only the pair's two kinds are used, so that a host/host cell never touches a GPU. */
-static void resolve_kinds(struct mtest_setting *setting)
-{
-    const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
-    const int parity = mtest_world()->rank % 2;
-    const bool split = mtest_is(&setting->cell, "buffers", "split");
-    const bool crossed = mtest_is(&setting->cell, "buffers", "crossed");
-    enum gpu_kind kinds[2] = { GPU_HOST, GPU_HOST };
-
-    if (!gpu_kind_parse(pair->even, &kinds[0]) || !gpu_kind_parse(pair->odd, &kinds[1]))
-        mtest_fatal("unknown memory pair %s/%s", pair->even, pair->odd);
-    setting->send_kind = kinds[split ? 0 : parity];
-    setting->recv_kind = kinds[split ? 1 : parity ^ crossed];
-}
-
-void mtest_setting_resolve(struct mtest_setting *setting, uint64_t seed)
-{
-    struct mtest_cell *c = &setting->cell;
-    const enum mtest_comm_shape shape = choice(setting, "comm");
-
-    setting->key = dtp_mix_text(seed, c->id);
-    setting->op = choice(setting, "op");
-    setting->group = mtest_comm_group(shape);
-    setting->position = choice(setting, "position");
-    setting->fresh = mtest_is(c, "alloc", "fresh");
-    const enum mtest_layouts layouts = choice(setting, "layout");
-
-    setting->random_send = layouts != MTEST_CONTIGUOUS && layouts != MTEST_RANDOM_RECV;
-    setting->random_recv = layouts != MTEST_CONTIGUOUS && layouts != MTEST_RANDOM_SEND;
-    setting->direction = layouts == MTEST_BACKWARD ? DTP_BACKWARD : DTP_FORWARD;
-    setting->one_layout = find_axis(setting->plan, "op") < setting->plan->axis_count;
-    resolve_kinds(setting);
-
-    c->base = setting->coordinates->type;
-    c->count = setting->coordinates->count;
-    c->in_place = mtest_is(c, "in_place", "yes");
-    c->comm = mtest_comm(shape);
-    MTEST_MUST(PMPI_Comm_rank(c->comm, &c->rank));
-    MTEST_MUST(PMPI_Comm_size(c->comm, &c->size));
-    c->root = mtest_is(c, "root", "last") ? c->size - 1 : 0;
-    c->is_root = c->rank == c->root;
+    return plan->type_count > 0 || flags & MTEST_NO_TYPE;
 }

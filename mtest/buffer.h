@@ -3,8 +3,8 @@
 #define MTEST_BUFFER_H
 
 #include "dtp/image.h"
-#include "mtest/axes.h"
 #include "mtest/pool.h"
+#include "mtest/setting.h"
 
 /* One message's place in a buffer. */
 struct mtest_slot {
@@ -15,6 +15,11 @@ struct mtest_slot {
     struct mtest_data after;
 };
 
+struct mtest_typed_layout {
+    struct dtp_layout layout;
+    MPI_Datatype type;
+};
+
 /* Tests get a pointer to the first member. */
 struct mtest_buffer {
     struct mtest_buf buf;
@@ -22,7 +27,11 @@ struct mtest_buffer {
     const struct mtest_setting *setting;
     size_t number; /* within the cell */
     bool in_place;
-    struct dtp_layout layout;
+
+    enum mtest_shape shape;
+    size_t count;                      /* elements in a message */
+    struct mtest_typed_layout *shapes; /* one, or one for each block */
+    size_t shape_count;
 
     struct mtest_slot *slots;
     size_t slot_count;
@@ -32,7 +41,8 @@ struct mtest_buffer {
     size_t offset; /* of `ptr` in the allocation */
     struct dtp_image image;
     struct dtp_message *messages; /* one for each slot */
-    int *counts;
+    void *arrays;                 /* the counts, displacements and types */
+    int round;                    /* whose data the image holds */
 };
 
 /* The current cell's buffers. Safe in a signal handler. */
@@ -40,8 +50,11 @@ struct mtest_buffer *mtest_buffers(void);
 /* Forgets them, once their memory is returned. */
 void mtest_buffers_forget(void);
 
-/* Lays out the blocks, and sets the kind and size of the allocation. False if a count passes what
- * the call can take. */
+/* A key that no other buffer of any rank has. */
+uint64_t mtest_buffer_key(const struct mtest_buffer *buffer, uint64_t key);
+
+/* Lays out the blocks, and sets the kind and size of the allocation. False if a count or a
+ * displacement passes what the call can take. */
 bool mtest_buffer_arrange(struct mtest_buffer *buffer);
 /* Sets the image's contents for a round. */
 void mtest_buffer_compose(struct mtest_buffer *buffer, int round);

@@ -10,9 +10,9 @@
 #include "mtest/transfer.h"
 #include "mtest/world.h"
 
-enum { DEFAULT_MAX_BUFFER = 1 << 30 };
+enum { DEFAULT_MAX_BUFFER = 1 << 30, PERSISTENT_ROUNDS = 3 };
 
-static enum { DESCRIBING, IN_ROUND, OVER } phase;
+static enum { DESCRIBING, ALLOCATED, IN_ROUND, OVER } phase;
 
 static void check_freed(bool freed)
 {
@@ -39,7 +39,7 @@ static bool arrange_within_limits(const struct mtest_setting *setting)
         const enum gpu_kind kind = buffer->buf.kind;
 
         if (!mtest_buffer_arrange(buffer)) {
-            mtest_skip("a count of the %s buffer passes INT_MAX", buffer->buf.name);
+            mtest_skip("a count or displacement of the %s buffer passes INT_MAX", buffer->buf.name);
             return false;
         }
         if (buffer->in_place)
@@ -75,6 +75,8 @@ static enum gpu_status take_memory(struct mtest_buffer *buffer, bool last_try)
         status = GPU_NO_MEMORY;
         reason = "no host memory for a copy";
     }
+    buffer->buf.allocation = allocation->base;
+    buffer->buf.allocation_size = allocation->size;
     if (status == GPU_OK)
         buffer->buf.ptr = allocation->base + buffer->offset;
     else if (status == GPU_UNSUPPORTED || (status == GPU_NO_MEMORY && last_try))
@@ -114,19 +116,20 @@ static bool all_go_on(struct mtest_tally all)
     return all.finished == 0;
 }
 
-static struct mtest_tally try_first_round(struct mtest_setting *setting, bool last_try)
+static struct mtest_tally try_to_allocate(struct mtest_setting *setting, bool fill, bool last_try)
 {
     const enum gpu_status status =
         arrange_within_limits(setting) ? take_all_memory(last_try) : GPU_UNSUPPORTED;
 
-    if (status == GPU_OK)
+    if (status == GPU_OK && fill)
         fill_all(&setting->cell);
     return mtest_agree(status == GPU_NO_MEMORY ? MTEST_SHORT_OF_MEMORY : MTEST_READY);
 }
 
-static bool first_round(struct mtest_setting *setting)
+/* Filling at once saves the first round an agreement. */
+static bool allocate(struct mtest_setting *setting, bool fill)
 {
-    struct mtest_tally all = try_first_round(setting, false);
+    struct mtest_tally all = try_to_allocate(setting, fill, false);
 
     /* What is missing may lie idle in the pool of any rank on the device. */
     if (all_go_on(all) && all.short_of_memory > 0) {
@@ -134,9 +137,22 @@ static bool first_round(struct mtest_setting *setting)
         check_freed(mtest_pool_empty());
         all = mtest_agree(MTEST_READY);
         if (all_go_on(all))
-            all = try_first_round(setting, true);
+            all = try_to_allocate(setting, fill, true);
     }
     return all_go_on(all);
+}
+
+bool mtest_allocate(struct mtest_cell *c)
+{
+    if (phase == DESCRIBING)
+        phase = allocate((struct mtest_setting *)c, false) ? ALLOCATED : OVER;
+    return phase != OVER;
+}
+
+static bool start_round(struct mtest_cell *c)
+{
+    fill_all(c);
+    return all_go_on(mtest_agree(MTEST_READY));
 }
 
 static bool next_round(struct mtest_cell *c)
@@ -146,21 +162,21 @@ static bool next_round(struct mtest_cell *c)
         if (!buffer->in_place)
             mtest_buffer_verify(buffer);
     }
-    if (++c->round >= c->rounds || mtest_had_mpi_error())
-        return false;
-    fill_all(c);
-    return all_go_on(mtest_agree(MTEST_READY));
+    return ++c->round < c->rounds && !mtest_had_mpi_error() && start_round(c);
 }
 
 bool mtest_round(struct mtest_cell *c)
 {
-    if (phase != OVER) {
-        const bool go_on =
-            phase == DESCRIBING ? first_round((struct mtest_setting *)c) : next_round(c);
+    bool go_on = false;
 
-        phase = go_on ? IN_ROUND : OVER;
-    }
-    return phase == IN_ROUND;
+    if (phase == DESCRIBING)
+        go_on = allocate((struct mtest_setting *)c, true);
+    else if (phase == ALLOCATED)
+        go_on = start_round(c);
+    else if (phase == IN_ROUND)
+        go_on = next_round(c);
+    phase = go_on ? IN_ROUND : OVER;
+    return go_on;
 }
 
 static bool can_run(const struct mtest *test, const struct mtest_setting *setting)
@@ -168,7 +184,9 @@ static bool can_run(const struct mtest *test, const struct mtest_setting *settin
     const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
     const char *host = gpu_kind_name(GPU_HOST);
 
-    if (mtest_world()->size < test->min_ranks)
+    if (test->missing)
+        mtest_skip("%s", test->missing);
+    else if (mtest_world()->size < test->min_ranks)
         mtest_skip("needs %d ranks or more", test->min_ranks);
     else if (gpu_device_count() == 0 &&
              (strcmp(pair->even, host) != 0 || strcmp(pair->odd, host) != 0))
@@ -182,16 +200,19 @@ static void run_test(const struct mtest *test, struct mtest_setting *setting)
 {
     struct mtest_cell *c = &setting->cell;
 
-    if (!mtest_check_mpi(mtest_base_type_create(c->base, &setting->base_type),
+    if (!mtest_check_mpi(mtest_base_type_create(c->base, &setting->cell.base_type),
                          "MPI_Type_create_struct"))
         return;
     c->form = test->form;
 
-    c->rounds = 1;
+    c->variant = test->variant;
+    c->rounds = test->form == MTEST_PERSISTENT ? PERSISTENT_ROUNDS : 1;
     c->request = MPI_REQUEST_NULL;
 
     phase = DESCRIBING;
     test->run(c);
+    if (c->request != MPI_REQUEST_NULL && test->form == MTEST_PERSISTENT)
+        MTEST_MPI(MPI_Request_free(&c->request));
     if (phase == IN_ROUND)
         mtest_fail("the test is at fault: it left a round whose buffers were not checked");
 }
@@ -201,13 +222,13 @@ void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uin
 {
     mtest_verdict_begin(setting->cell.id);
     MTEST_MUST(MPI_Pcontrol(MTEST_PCONTROL_CELL, setting->cell.id));
-    mtest_setting_resolve(setting, seed);
-    setting->base_type = MPI_DATATYPE_NULL;
+    mtest_setting_resolve(setting, test, seed);
+    setting->cell.base_type = MPI_DATATYPE_NULL;
     if (can_run(test, setting))
         run_test(test, setting);
     return_memory();
     mtest_buffers_forget();
-    mtest_check_mpi(mtest_type_free(&setting->base_type, MPI_DATATYPE_NULL), "MPI_Type_free");
+    mtest_check_mpi(mtest_type_free(&setting->cell.base_type, MPI_DATATYPE_NULL), "MPI_Type_free");
     mtest_verdict_end(verdict);
     if (verdict->mpi_error)
         mtest_comms_retire();

@@ -2,7 +2,7 @@
 #ifndef MTEST_CELL_H
 #define MTEST_CELL_H
 
-#include "mtest/axes.h"
+#include "mtest/setting.h"
 #include "mtest/verdict.h"
 
 /* Collective. The setting has its id, plan and coordinates. */

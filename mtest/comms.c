@@ -18,7 +18,7 @@ static size_t retirements;
 /* Halves, and not parities, so that both kinds of memory meet in each group. */
 int mtest_comm_group(enum mtest_comm_shape shape)
 {
-    return shape == MTEST_SPLIT && mtest_world()->rank >= (mtest_world()->size + 1) / 2;
+    return shape >= MTEST_SPLIT && mtest_world()->rank >= (mtest_world()->size + 1) / 2;
 }
 
 MPI_Comm mtest_comm(enum mtest_comm_shape shape)
@@ -30,6 +30,10 @@ MPI_Comm mtest_comm(enum mtest_comm_shape shape)
         return kept->comm;
     if (shape == MTEST_WORLD && retirements == 0)
         kept->comm = MPI_COMM_WORLD;
+    else if (shape == MTEST_INTER)
+        MTEST_MUST(PMPI_Intercomm_create(mtest_comm(MTEST_SPLIT), 0, world->comm,
+                                         mtest_comm_group(shape) ? 0 : (world->size + 1) / 2, 0,
+                                         &kept->comm));
     else
         MTEST_MUST(PMPI_Comm_split(
             world->comm, mtest_comm_group(shape),

@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-enum mtest_comm_shape { MTEST_WORLD, MTEST_REVERSED, MTEST_SPLIT, MTEST_COMM_SHAPES };
+enum mtest_comm_shape { MTEST_WORLD, MTEST_REVERSED, MTEST_SPLIT, MTEST_INTER, MTEST_COMM_SHAPES };
 
 MPI_Comm mtest_comm(enum mtest_comm_shape shape);
 /* Tells the groups of one shape apart, so that each has its own data. */

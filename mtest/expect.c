@@ -1,4 +1,6 @@
 /* Checks of what a call returns besides data. */
+#include <limits.h>
+
 #include "mtest/mtest.h"
 #include "mtest/verdict.h"
 
@@ -12,10 +14,11 @@ void mtest_expect(const char *what, long long found, long long expected)
 void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
                          size_t messages)
 {
+    const MPI_Count expected = (MPI_Count)messages * buf->count;
     int count = MPI_UNDEFINED;
 
     mtest_expect("status: MPI_SOURCE", status->MPI_SOURCE, source);
     mtest_expect("status: MPI_TAG", status->MPI_TAG, tag);
     if (MTEST_MPI(MPI_Get_count(status, buf->type, &count)))
-        mtest_expect("status: count", count, messages * buf->count);
+        mtest_expect("status: count", count, expected > INT_MAX ? MPI_UNDEFINED : expected);
 }

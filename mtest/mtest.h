@@ -11,37 +11,65 @@
 
 /* Tests and cells */
 
-/* Every test has the axes memory pair, type, size, position and allocation. These add more. */
+/* Every test has the axes memory pair, type, size, position and allocation. */
 enum mtest_axis {
-    MTEST_AXIS_OP = 1 << 0,
+    MTEST_AXIS_OP = 1 << 0, /* all buffers then share one layout */
     MTEST_AXIS_ROOT = 1 << 1,
     MTEST_AXIS_IN_PLACE = 1 << 2,
     MTEST_AXIS_BUFFERS = 1 << 3, /* a rank's two buffers in different kinds of memory */
     MTEST_AXIS_COMM = 1 << 4,
-    MTEST_AXIS_LAYOUT = 1 << 5,  /* with the op axis, all buffers share one layout */
-    MTEST_NO_PLACEMENT = 1 << 6, /* takes position and allocation away */
+    MTEST_AXIS_INTERCOMM = 1 << 5, /* as the one before, with an intercommunicator too */
+    MTEST_AXIS_LAYOUT = 1 << 6,
+    MTEST_AXIS_LARGE = 1 << 7,   /* the _c forms, where the MPI has them */
+    MTEST_AXIS_BLOCKS = 1 << 8,  /* see mtest_messages */
+    MTEST_AXIS_DISPLS = 1 << 9,  /* blocks out of order, with holes between them */
+    MTEST_AXIS_RESULT = 1 << 10, /* a third kind of memory */
+
+    /* These take axes away. */
+    MTEST_NO_PLACEMENT = 1 << 16, /* position and allocation */
+    MTEST_NO_TYPE = 1 << 17,      /* it is MPI_INT */
+    MTEST_NO_SIZE = 1 << 18,      /* the count is 1, unless the test sets it */
 };
 
-enum mtest_form { MTEST_BLOCKING, MTEST_NONBLOCKING };
+enum mtest_form { MTEST_BLOCKING, MTEST_NONBLOCKING, MTEST_PERSISTENT };
 
 struct mtest_cell {
     const char *id;
     enum mtest_form form;
+    int variant; /* the test's own */
     const struct dtp_type *base;
-    size_t count; /* base elements in one message */
+    MPI_Datatype base_type;
+    size_t count; /* base elements in one message of the buffers made from now on */
     MPI_Op op;    /* set by the first buffer */
     bool in_place;
+    bool large;
+    bool external32; /* a test sets it to keep the data within that format's range */
+    enum gpu_kind send_kind;
+    enum gpu_kind recv_kind;
+    enum gpu_kind result_kind;
 
     MPI_Comm comm; /* returns its errors */
+    bool inter;
     int rank;
     int size;
-    int root;
+    int peers;     /* the size of the group that data comes from and goes to */
+    int root;      /* as this rank passes it to the call */
+    int root_rank; /* in the root's own group */
     bool is_root;
+    bool is_leaf; /* exchanges data with the root; on an intracommunicator all ranks do */
 
     int round;
-    int rounds;          /* a test may raise it before the first round, alike on all ranks */
-    MPI_Request request; /* for the call under test */
+    int rounds;          /* 3 for a persistent form; a test may raise it, alike on all ranks */
+    MPI_Request request; /* for the call under test; freed after the test */
     MPI_Status status;   /* spoilt before each round */
+};
+
+/* Two values that cannot meet in a cell. A null value stands for all but the axis's default. */
+struct mtest_exclusion {
+    const char *axis;
+    const char *value;
+    const char *other_axis;
+    const char *other_value;
 };
 
 struct mtest {
@@ -50,7 +78,12 @@ struct mtest {
     unsigned axes;
     enum mtest_form form;
     const struct dtp_axis *own_axes; /* ended by one with no name; read them with mtest_is */
+    const struct mtest_exclusion *exclusions;        /* ended by one with no axis */
+    bool (*takes_type)(const struct dtp_type *type); /* null for all types */
+    size_t max_bytes;                                /* leaves out the larger sizes */
+    int variant;
     int min_ranks;
+    const char *missing; /* if the MPI lacks the call: the reason to skip */
 };
 
 /* Runs the tests, which one with no name ends. Returns the exit status. */
@@ -59,11 +92,23 @@ int mtest_main(int argc, char **argv, const struct mtest *tests);
 /* Whether the cell has this value on this axis. */
 bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value);
 
+/* The cell's value on an axis; "" if the test lacks the axis. */
+const char *mtest_value(const struct mtest_cell *c, const char *axis);
+
+/* How many messages one rank has for another: 1, or from 0 to 2 in a cell with uneven blocks. It
+ * is the same both ways. */
+size_t mtest_messages(const struct mtest_cell *c, int from, int to);
+
+/* Gives the buffers their memory, for a test that needs it before the first round. Collective.
+ * False on all ranks if any cannot go on. */
+bool mtest_allocate(struct mtest_cell *c);
+
 /* Checks the buffers of the round that ended, and fills them for the next. False when the rounds
  * are over, or when any rank cannot go on. */
 bool mtest_round(struct mtest_cell *c);
 
-/* Data. It differs with the cell and the round. */
+/* Data. It differs with the cell, the round and the group. On an intercommunicator, what a buffer
+ * starts with is this group's, and what the call writes is the other's. */
 
 struct mtest_data {
     enum { MTEST_SENT, MTEST_SHARE, MTEST_REDUCED, MTEST_IDLE, MTEST_ANYTHING } what;
@@ -90,14 +135,39 @@ struct mtest_buf {
     const char *name; /* a test may change this and the kind before the first round */
     enum gpu_kind kind;
 
-    void *ptr; /* set by the first round */
     MPI_Datatype type;
-    MPI_Count count;    /* items of `type` in one message */
-    const void *counts; /* items of `type` in each block; set by the first round */
+    MPI_Count count; /* items of `type` in one message */
+
+    /* Set with the memory. */
+    void *ptr;
+    void *allocation; /* which the library fills and compares whole */
+    size_t allocation_size;
+    const void *counts; /* one for each block, as wide as the cell's form of the call takes them */
+    const void *displs;
+    const void *byte_displs;
+    const MPI_Aint *offsets; /* the byte displacements, always as MPI_Aint */
+    const MPI_Datatype *types;
 };
 
+enum mtest_shape {
+    MTEST_PLAIN,         /* an array of the base type */
+    MTEST_OWN_LAYOUT,    /* a random datatype */
+    MTEST_BLOCK_LAYOUTS, /* one for each block; `type` and `displs` are of no use */
+    MTEST_SHARED_LAYOUT, /* the same on all ranks, as a one-sided target needs */
+    MTEST_FILE_LAYOUT,   /* the same on all ranks, and fit for a filetype */
+    MTEST_BYTES,         /* an array of MPI_BYTE */
+};
+
+/* With the kind and the shape that the cell gives a rank's sending and receiving side. */
 struct mtest_buf *mtest_send_buffer(struct mtest_cell *c);
 struct mtest_buf *mtest_recv_buffer(struct mtest_cell *c);
+
+/* Any other buffer. Its messages have `count` elements. */
+struct mtest_buf *mtest_new_buffer(struct mtest_cell *c, const char *name, enum gpu_kind kind,
+                                   enum mtest_shape shape, size_t count);
+/* `random` if the cell has a random layout on that side, and otherwise MTEST_PLAIN. */
+enum mtest_shape mtest_send_shape(const struct mtest_cell *c, enum mtest_shape random);
+enum mtest_shape mtest_recv_shape(const struct mtest_cell *c, enum mtest_shape random);
 
 /* Each appends a block. The call must keep it; must write it; must turn one into the other. */
 void mtest_holds(struct mtest_buf *buf, size_t messages, struct mtest_data data);
@@ -109,7 +179,8 @@ void mtest_changes(struct mtest_buf *buf, size_t messages, struct mtest_data bef
 struct mtest_buf *mtest_input(struct mtest_cell *c, struct mtest_data data);
 struct mtest_buf *mtest_output(struct mtest_cell *c, struct mtest_data data);
 
-/* Makes `send` MPI_IN_PLACE. Its messages become what `recv` holds at first, from that block on. */
+/* Makes `send` MPI_IN_PLACE. Its messages become what `recv` holds at first, from that block on.
+ * With no `recv` they are dropped, as a scatter's root drops its own. */
 void mtest_in_place(struct mtest_buf *send, struct mtest_buf *recv, size_t block);
 
 /* Checks. Any thread may call them. */
@@ -118,11 +189,11 @@ void mtest_in_place(struct mtest_buf *send, struct mtest_buf *recv, size_t block
 #define MTEST_MPI(call) mtest_check_mpi(call, #call)
 bool mtest_check_mpi(int code, const char *call);
 
-/* Makes a collective call in the cell's form, and completes it. */
-#define MTEST_COLLECTIVE(c, Call, Icall, ...)                                                      \
-    ((c)->form == MTEST_BLOCKING ? MTEST_MPI(MPI_##Call(__VA_ARGS__))                              \
-                                 : MTEST_MPI(MPI_##Icall(__VA_ARGS__, &(c)->request)) &&           \
-                                       MTEST_MPI(MPI_Wait(&(c)->request, MPI_STATUS_IGNORE)))
+/* Compares a buffer now, where the standard promises its data before the round's end. */
+void mtest_check(const struct mtest_buf *buf);
+/* For a test with rounds of its own inside one of the library's: fills a buffer with the data of
+ * that round. Threads may do so side by side, each with its own buffers. */
+void mtest_refill(struct mtest_buf *buf, int round);
 
 void mtest_expect(const char *what, long long found, long long expected);
 void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
@@ -130,5 +201,7 @@ void mtest_expect_status(const MPI_Status *status, int source, int tag, const st
 __attribute__((format(printf, 1, 2))) void mtest_fail(const char *format, ...);
 /* Skips the cell on all ranks. Call it before the first round. */
 __attribute__((format(printf, 1, 2))) void mtest_skip(const char *format, ...);
+
+#include "mtest/forms.h"
 
 #endif

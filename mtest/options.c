@@ -35,12 +35,13 @@ enum option {
     CELLS,
     STALL,
     MAXBYTES,
+    MINBYTES,
 };
 
 static const char *const option_names[] = {
     "-help",       "-list",  "-events", "-gpu",      "-memtype",  "-memtypes", "-evenmemtype",
     "-oddmemtype", "-level", "-seed",   "-counts",   "-typelist", "-only",     "-skip",
-    "-np",         "-cells", "-stall",  "-maxbytes", NULL,
+    "-np",         "-cells", "-stall",  "-maxbytes", "-minbytes", NULL,
 };
 
 void mtest_options_help(void)
@@ -55,6 +56,7 @@ void mtest_options_help(void)
            "  -level=LEVEL        smoke, standard (the default) or full\n"
            "  -counts=N,...       these element counts, in place of the level's sizes\n"
            "  -maxbytes=N         leave out the level's sizes above N bytes\n"
+           "  -minbytes=N         leave out the cells below N bytes\n"
            "  -typelist=TYPE,...  only these types, such as MPI_INT\n"
            "  -seed=N             other data\n"
            "  -only=GLOB          run the cells whose ids match; repeatable\n"
@@ -177,6 +179,9 @@ static void apply(struct mtest_options *options, struct mtest_kind_options *memo
         break;
     case MAXBYTES:
         options->max_bytes = mtest_parse_number("-maxbytes", value, 1, SIZE_MAX);
+        break;
+    case MINBYTES:
+        options->min_bytes = mtest_parse_number("-minbytes", value, 0, SIZE_MAX);
         break;
     case STALL:
         options->stall_seconds = mtest_parse_number("-stall", value, 0, INT_MAX);

@@ -31,6 +31,7 @@ struct mtest_options {
     struct dtp_pair pairs[GPU_KIND_COUNT * GPU_KIND_COUNT];
     size_t pair_count;
 
+    size_t min_bytes;
     size_t max_bytes; /* 0 for no limit */
     size_t *counts;
     size_t count_count;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "mtest/axes.h"
 #include "mtest/backtrace.h"
 #include "mtest/cell.h"
 #include "mtest/events.h"
@@ -21,11 +22,17 @@ struct walk {
     size_t outcomes[MTEST_SKIP + 1];
 };
 
+static size_t payload_bytes(const struct dtp_cell *cell)
+{
+    return cell->count * (cell->type ? cell->type->extent : sizeof(int));
+}
+
 static void walk_test(struct walk *walk, const struct mtest *test)
 {
     struct dtp_plan plan;
 
-    mtest_plan(test, walk->options, walk->np, &plan);
+    if (!mtest_plan(test, walk->options, walk->np, &plan))
+        return;
 
     struct dtp_matrix *matrix = dtp_matrix_build(&plan);
 
@@ -43,7 +50,8 @@ static void walk_test(struct walk *walk, const struct mtest *test)
         dtp_matrix_cell(matrix, &plan, index, &coordinates);
         if (!dtp_cell_id(&plan, &coordinates, id))
             mtest_fatal("an id of %s has more than %d characters", test->name, DTP_MAX_ID - 1);
-        if (mtest_options_select_id(walk->options, id)) {
+        if (payload_bytes(&coordinates) >= walk->options->min_bytes &&
+            mtest_options_select_id(walk->options, id)) {
             walk->selected++;
             walk->visit(walk, test, &setting, index);
         }
@@ -62,13 +70,12 @@ static void walk_tests(struct walk *walk, const struct mtest *tests)
 static void list_cell(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
                       size_t index)
 {
-    const struct dtp_cell *cell = setting->coordinates;
 
     (void)walk;
     (void)test;
     if (mtest_events_enabled())
         mtest_event_later("cell", setting->cell.id, mtest_digits(index, 10).text,
-                          mtest_digits(cell->count * cell->type->extent, 10).text, NULL);
+                          mtest_digits(payload_bytes(setting->coordinates), 10).text, NULL);
     else
         puts(setting->cell.id);
 }

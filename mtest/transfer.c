@@ -65,12 +65,12 @@ static void describe_element(const struct mtest_buffer *buffer, const struct dtp
     char in_block[48] = "";
 
     for (size_t i = 0; i < damage->message; i++)
-        element += buffer->slots[i].block == block ? buffer->layout.count : 0;
+        element += buffer->slots[i].block == block ? buffer->count : 0;
     if (buffer->block_count > 1)
         snprintf(in_block, sizeof in_block, " of block %zu", block);
     snprintf(text, size, "%s element %zu%s: expected %s, found %s; %zu of %zu elements are wrong%s",
              dtp_region_name(damage->region), element, in_block, damage->expected, damage->found,
-             damage->count, buffer->slot_count * buffer->layout.count,
+             damage->count, buffer->slot_count * buffer->count,
              damage->unwritten ? ", as if never written" : "");
 }
 
@@ -88,9 +88,10 @@ static void describe_filler(const struct mtest_buffer *buffer, const struct dtp_
 
 void mtest_buffer_verify(const struct mtest_buffer *buffer)
 {
-    const struct mtest_cell *c = &buffer->setting->cell;
+
     unsigned char *bytes = host_view(buffer);
     struct dtp_damage damage;
+    const struct dtp_layout *blamed = &buffer->shapes[0].layout;
     char elements[MTEST_MESSAGE_SIZE / 2] = "";
     char filler[MTEST_MESSAGE_SIZE / 2] = "";
     char round[32] = "";
@@ -98,19 +99,31 @@ void mtest_buffer_verify(const struct mtest_buffer *buffer)
 
     if (!bytes || !copy(buffer, bytes, buffer->allocation.base))
         return;
-    if (!dtp_image_check_messages(&buffer->image, bytes, &damage))
+    if (!dtp_image_check_messages(&buffer->image, bytes, &damage)) {
         describe_element(buffer, &damage, elements, sizeof elements);
+        blamed = buffer->messages[damage.message].layout;
+    }
     if (!dtp_image_check_filler(&buffer->image, bytes, &damage))
         describe_filler(buffer, &damage, filler, sizeof filler);
     mtest_count_check(buffer->image.size);
     if (!*elements && !*filler)
         return;
-    if (c->rounds > 1)
-        snprintf(round, sizeof round, " in round %d", c->round);
-    if (buffer->layout.root != dtp_base_node())
-        dtp_layout_describe(&buffer->layout, layout, sizeof layout);
+    if (buffer->round > 0 || buffer->setting->cell.rounds > 1)
+        snprintf(round, sizeof round, " in round %d", buffer->round);
+    if (blamed->root != dtp_base_node())
+        dtp_layout_describe(blamed, layout, sizeof layout);
     mtest_fail("%s buffer (%s)%s: %s%s%s%s%s", buffer->buf.name,
                gpu_kind_name(buffer->allocation.kind), round, elements,
                *elements && *filler ? "; and " : "", filler, *layout ? "; its layout is " : "",
                layout);
+}
+
+void mtest_check(const struct mtest_buf *buf)
+{
+    mtest_buffer_verify((const struct mtest_buffer *)buf);
+}
+
+void mtest_refill(struct mtest_buf *buf, int round)
+{
+    mtest_buffer_fill((struct mtest_buffer *)buf, round);
 }

@@ -1,1 +1,4 @@
-noinst_PROGRAMS += tests/coll/reductions tests/pt2pt/sendrecv
+noinst_PROGRAMS += tests/coll/movement
+noinst_PROGRAMS += tests/coll/reductions
+
+noinst_PROGRAMS += tests/pt2pt/sendrecv

@@ -8,7 +8,7 @@ static struct mtest_buf *my_share(struct mtest_cell *c)
 
 static struct mtest_data total(const struct mtest_cell *c)
 {
-    return mtest_reduced(c->size - 1, c->size);
+    return mtest_reduced(c->peers - 1, c->peers);
 }
 
 static struct mtest_buf *result(struct mtest_cell *c, struct mtest_buf *in, struct mtest_data data)
@@ -62,16 +62,16 @@ static void exscan(struct mtest_cell *c)
                          c->comm);
 }
 
-/* Each rank's share has a block for every rank, which gets that block of the total. */
+/* Each rank's share has a block for every rank of its group, which gets that block of the total.
+ * The two groups of an intercommunicator must have shares of one size. */
 static struct mtest_buf *scatter_total(struct mtest_cell *c, struct mtest_buf *in)
 {
-    static const size_t uneven[] = { 1, 2, 0, 1 };
     struct mtest_buf *out = mtest_recv_buffer(c);
     struct mtest_data share = mtest_share(c->rank, c->size);
     struct mtest_data mine = total(c);
 
     for (int rank = 0; rank < c->size; rank++) {
-        const size_t messages = mtest_is(c, "blocks", "uneven") ? uneven[rank % 4] : 1;
+        const size_t messages = c->inter ? (size_t)c->peers : mtest_messages(c, 0, rank);
 
         mine.first = share.first;
         if (rank == c->rank)
@@ -101,28 +101,27 @@ static void reduce_scatter_block(struct mtest_cell *c)
 
     while (mtest_round(c))
         MTEST_COLLECTIVE(c, Reduce_scatter_block, Ireduce_scatter_block, in->ptr, out->ptr,
-                         out->count, out->type, c->op, c->comm);
+                         out->count * (c->inter ? c->peers : 1), out->type, c->op, c->comm);
 }
 
-#define AXES                                                                                       \
-    (MTEST_AXIS_OP | MTEST_AXIS_IN_PLACE | MTEST_AXIS_BUFFERS | MTEST_AXIS_COMM | MTEST_AXIS_LAYOUT)
-#define FORMS(call, ...)                                                                           \
-    { .name = "coll/" #call, .run = (call), __VA_ARGS__ },                                         \
-    {                                                                                              \
-        .name = "coll/i" #call, .run = (call), .form = MTEST_NONBLOCKING, __VA_ARGS__              \
-    }
+enum {
+    AXES = MTEST_AXIS_OP | MTEST_AXIS_IN_PLACE | MTEST_AXIS_BUFFERS | MTEST_AXIS_LAYOUT |
+           MTEST_AXIS_LARGE,
+    INTER_AXES = AXES | MTEST_AXIS_INTERCOMM,
+};
 
 int main(int argc, char **argv)
 {
-    static const char *const block_sizes[] = { "even", "uneven", NULL };
-    static const struct dtp_axis blocks[] = { { .name = "blocks", .values = block_sizes }, { 0 } };
+    static const struct mtest_exclusion even_on_inter[] = { { "comm", "inter", "blocks", "uneven" },
+                                                            { 0 } };
     static const struct mtest tests[] = {
-        FORMS(reduce, .axes = AXES | MTEST_AXIS_ROOT),
-        FORMS(allreduce, .axes = AXES),
-        FORMS(reduce_scatter, .axes = AXES, .own_axes = blocks),
-        FORMS(reduce_scatter_block, .axes = AXES),
-        FORMS(scan, .axes = AXES),
-        FORMS(exscan, .axes = AXES),
+        MTEST_COLLECTIVE_TESTS(reduce, .axes = INTER_AXES | MTEST_AXIS_ROOT),
+        MTEST_COLLECTIVE_TESTS(allreduce, .axes = INTER_AXES),
+        MTEST_COLLECTIVE_TESTS(reduce_scatter, .axes = INTER_AXES | MTEST_AXIS_BLOCKS,
+                               .exclusions = even_on_inter),
+        MTEST_COLLECTIVE_TESTS(reduce_scatter_block, .axes = INTER_AXES),
+        MTEST_COLLECTIVE_TESTS(scan, .axes = AXES | MTEST_AXIS_COMM),
+        MTEST_COLLECTIVE_TESTS(exscan, .axes = AXES | MTEST_AXIS_COMM),
         { 0 },
     };
 

@@ -1,0 +1,164 @@
+/* Where a buffer's blocks lie in its allocation, and the arrays that tell MPI so. */
+#include <limits.h>
+
+#include "mtest/buffer.h"
+#include "mtest/fatal.h"
+
+enum {
+    GUARD_BYTES = 256,
+    /* MPICH picks its IPC path for allocations of 1 MiB and more, whatever the message's size. */
+    SLICE_BYTES_BEFORE = 768 << 10,
+    SLICE_BYTES_AFTER = 320 << 10,
+};
+
+/* Each array has room for MPI_Count, and holds int unless the cell takes the large-count form. */
+struct arrays {
+    MPI_Count *counts;
+    MPI_Count *displs;
+    MPI_Count *byte_displs;
+    MPI_Aint *offsets;
+    MPI_Datatype *types;
+    bool wide;
+    bool overflowed;
+};
+
+struct span {
+    ptrdiff_t low;
+    ptrdiff_t high;
+};
+
+static size_t bytes_before(const struct mtest_setting *setting)
+{
+    switch (setting->position) {
+    case MTEST_AT_BASE:
+        return 0;
+    case MTEST_ON_ELEMENT:
+        return GUARD_BYTES + setting->cell.base->alignment;
+    case MTEST_SLICE:
+        return SLICE_BYTES_BEFORE;
+    case MTEST_INSIDE:
+        break;
+    }
+    return GUARD_BYTES;
+}
+
+static struct arrays make_arrays(struct mtest_buffer *buffer)
+{
+    _Static_assert(sizeof(MPI_Datatype) <= sizeof(MPI_Count), "each entry has the same room");
+    const size_t blocks = buffer->block_count;
+    MPI_Count *room = buffer->arrays = mtest_resize(buffer->arrays, 5 * blocks, sizeof *room);
+    const struct arrays arrays = { .counts = room,
+                                   .displs = room + blocks,
+                                   .byte_displs = room + 2 * blocks,
+                                   .offsets = (MPI_Aint *)(room + 3 * blocks),
+                                   .types = (MPI_Datatype *)(room + 4 * blocks),
+                                   .wide = buffer->setting->cell.large };
+
+    buffer->buf.counts = arrays.counts;
+    buffer->buf.displs = arrays.displs;
+    buffer->buf.byte_displs = arrays.byte_displs;
+    buffer->buf.offsets = arrays.offsets;
+    buffer->buf.types = arrays.types;
+    return arrays;
+}
+
+/* False if the value does not fit. */
+static bool store(MPI_Count *array, size_t block, MPI_Count value, bool wide)
+{
+    if (wide)
+        array[block] = value;
+    else
+        ((int *)array)[block] = (int)value;
+    return wide || (value >= INT_MIN && value <= INT_MAX);
+}
+
+static const struct mtest_typed_layout *shape_of(const struct mtest_buffer *buffer, size_t block)
+{
+    return &buffer->shapes[buffer->shape == MTEST_BLOCK_LAYOUTS ? block : 0];
+}
+
+static size_t messages_in(const struct mtest_buffer *buffer, size_t block)
+{
+    size_t messages = 0;
+
+    for (size_t i = 0; i < buffer->slot_count; i++)
+        messages += buffer->slots[i].block == block;
+    return messages;
+}
+
+/* Returns the bytes that the blocks span, relative to the pointer. */
+static struct span place_blocks(const struct mtest_buffer *buffer, struct arrays *arrays)
+{
+    const size_t blocks = buffer->block_count;
+    const bool spread = buffer->setting->spread && blocks > 1;
+    struct span span = { PTRDIFF_MAX, PTRDIFF_MIN };
+    ptrdiff_t items = 0;
+
+    for (size_t place = 0; place < blocks; place++) {
+        /* Spread blocks lie backwards from the last but one. */
+        const size_t block = spread ? (2 * blocks - 2 - place + (blocks == 2)) % blocks : place;
+        const struct mtest_typed_layout *shape = shape_of(buffer, block);
+        const struct dtp_layout whole =
+            dtp_layout_repeated(&shape->layout, shape->layout.repeat * messages_in(buffer, block));
+        const ptrdiff_t hole = spread ? 1 + place % 2 : 0;
+        ptrdiff_t offset = (items + hole) * whole.extent;
+
+        if (buffer->shape == MTEST_BLOCK_LAYOUTS)
+            offset = (span.high > 0 ? span.high : 0) + hole * whole.base->extent -
+                     (whole.low < 0 ? whole.low : 0);
+        arrays->offsets[block] = offset;
+        arrays->types[block] = shape->type;
+        arrays->overflowed |= !store(arrays->counts, block, whole.repeat, arrays->wide);
+        arrays->overflowed |= !store(arrays->displs, block, items + hole, arrays->wide);
+        arrays->overflowed |= !store(arrays->byte_displs, block, offset, arrays->wide);
+        items += hole + whole.repeat;
+        if (whole.count > 0 && offset + whole.low < span.low)
+            span.low = offset + whole.low;
+        if (whole.count > 0 && offset + whole.high > span.high)
+            span.high = offset + whole.high;
+    }
+    return span.low < span.high ? span : (struct span){ 0, 0 };
+}
+
+static void place_messages(struct mtest_buffer *buffer, const MPI_Aint *offsets)
+{
+    size_t in_block = 0;
+
+    buffer->messages = mtest_resize(buffer->messages, buffer->slot_count, sizeof *buffer->messages);
+    for (size_t i = 0; i < buffer->slot_count; i++) {
+        const struct mtest_slot *slot = &buffer->slots[i];
+        const struct dtp_layout *layout = &shape_of(buffer, slot->block)->layout;
+
+        in_block = i > 0 && slot[-1].block == slot->block ? in_block + 1 : 0;
+        buffer->messages[i] =
+            (struct dtp_message){ .layout = layout,
+                                  .origin = layout->count == 0
+                                                ? 0
+                                                : (ptrdiff_t)buffer->offset + offsets[slot->block] +
+                                                      (ptrdiff_t)(in_block * layout->repeat) *
+                                                          layout->extent,
+                                  .fate = slot->fate };
+    }
+}
+
+bool mtest_buffer_arrange(struct mtest_buffer *buffer)
+{
+    const struct mtest_setting *setting = buffer->setting;
+    struct arrays arrays = make_arrays(buffer);
+    const struct span span = place_blocks(buffer, &arrays);
+
+    /* The pointer stays inside the allocation, even where the data starts well after it. */
+    buffer->offset = bytes_before(setting) - (span.low < 0 ? span.low : 0);
+    place_messages(buffer, arrays.offsets);
+    buffer->image = (struct dtp_image){ .low = buffer->offset + span.low,
+                                        .high = buffer->offset + span.high,
+                                        .messages = buffer->messages,
+                                        .message_count = buffer->slot_count };
+    buffer->allocation = (struct mtest_allocation){
+        .kind = buffer->buf.kind,
+        .fresh = setting->fresh,
+        .size = (span.high > 0 ? buffer->image.high : buffer->offset) +
+                (setting->position == MTEST_SLICE ? SLICE_BYTES_AFTER : GUARD_BYTES)
+    };
+    return !arrays.overflowed && (arrays.wide || buffer->buf.count <= INT_MAX);
+}

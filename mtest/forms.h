@@ -1,0 +1,42 @@
+/* One description of a call's buffers serves all of its forms. Part of mtest.h. Each macro is an
+ * expression that says whether the calls succeeded. */
+#ifndef MTEST_FORMS_H
+#define MTEST_FORMS_H
+
+/* Makes the call, or in a large-count cell its _c form. */
+#ifdef MTEST_HAVE_LARGE_COUNT
+#define MTEST_CALL(c, Call, ...)                                                                   \
+    ((c)->large ? MTEST_MPI(MPI_##Call##_c(__VA_ARGS__)) : MTEST_MPI(MPI_##Call(__VA_ARGS__)))
+#else
+#define MTEST_CALL(c, Call, ...) MTEST_MPI(MPI_##Call(__VA_ARGS__))
+#endif
+
+/* Makes the cell's request in the first round, and starts it in each. */
+#ifdef MTEST_HAVE_PERSISTENT_COLLECTIVES
+#define MTEST_START_COLLECTIVE(c, Call, ...)                                                       \
+    (((c)->round > 0 || MTEST_CALL(c, Call##_init, __VA_ARGS__, MPI_INFO_NULL, &(c)->request)) &&  \
+     MTEST_MPI(MPI_Start(&(c)->request)))
+#define MTEST_NO_PERSISTENT_COLLECTIVES NULL
+#else
+#define MTEST_START_COLLECTIVE(c, Call, ...) false
+#define MTEST_NO_PERSISTENT_COLLECTIVES "this MPI has no persistent collectives"
+#endif
+
+/* Makes a collective call in the cell's form, and completes it. */
+#define MTEST_COLLECTIVE(c, Call, Icall, ...)                                                      \
+    ((c)->form == MTEST_BLOCKING                                                                   \
+         ? MTEST_CALL(c, Call, __VA_ARGS__)                                                        \
+         : ((c)->form == MTEST_NONBLOCKING ? MTEST_CALL(c, Icall, __VA_ARGS__, &(c)->request)      \
+                                           : MTEST_START_COLLECTIVE(c, Call, __VA_ARGS__)) &&      \
+               MTEST_MPI(MPI_Wait(&(c)->request, MPI_STATUS_IGNORE)))
+
+/* The three tests of the collective that the function `call` describes. */
+/* clang-format off */
+#define MTEST_COLLECTIVE_TESTS(call, ...)                                                          \
+    { .name = "coll/" #call, .run = (call), __VA_ARGS__ },                                         \
+    { .name = "coll/i" #call, .run = (call), .form = MTEST_NONBLOCKING, __VA_ARGS__ },             \
+    { .name = "coll/" #call "_init", .run = (call), .form = MTEST_PERSISTENT,                      \
+      .missing = MTEST_NO_PERSISTENT_COLLECTIVES, __VA_ARGS__ }
+/* clang-format on */
+
+#endif

@@ -1,0 +1,120 @@
+#include "mtest/setting.h"
+
+#include <string.h>
+
+#include "mtest/comms.h"
+#include "mtest/fatal.h"
+#include "mtest/world.h"
+
+static size_t find_axis(const struct dtp_plan *plan, const char *name)
+{
+    size_t axis = 0;
+
+    while (axis < plan->axis_count && strcmp(plan->axes[axis].name, name) != 0)
+        axis++;
+    return axis;
+}
+
+static size_t find_value(const struct dtp_axis *axis, const char *value)
+{
+    for (size_t i = 0; axis->values[i]; i++) {
+        if (strcmp(axis->values[i], value) == 0)
+            return i;
+    }
+    mtest_fatal("the axis %s has no value '%s'", axis->name, value);
+}
+
+/* The place of the cell's value on an axis; 0, the default, if the test lacks the axis. */
+static size_t choice(const struct mtest_setting *setting, const char *name)
+{
+    const size_t axis = find_axis(setting->plan, name);
+
+    if (axis == setting->plan->axis_count)
+        return 0;
+    return find_value(&setting->plan->axes[axis], setting->coordinates->values[axis]);
+}
+
+bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
+{
+    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+    const size_t place = find_axis(setting->plan, axis);
+
+    return place < setting->plan->axis_count &&
+           find_value(&setting->plan->axes[place], value) == choice(setting, axis);
+}
+
+/* Only the pair's two kinds are used, so that a host/host cell never touches a GPU. */
+static void resolve_kinds(struct mtest_setting *setting)
+{
+    struct mtest_cell *c = &setting->cell;
+    const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
+    const int parity = mtest_world()->rank % 2;
+    const bool split = mtest_is(c, "buffers", "split");
+    const bool crossed = mtest_is(c, "buffers", "crossed");
+    enum gpu_kind kinds[2] = { GPU_HOST, GPU_HOST };
+
+    if (!gpu_kind_parse(pair->even, &kinds[0]) || !gpu_kind_parse(pair->odd, &kinds[1]))
+        mtest_fatal("unknown memory pair %s/%s", pair->even, pair->odd);
+    c->send_kind = kinds[split ? 0 : parity];
+    c->recv_kind = kinds[split ? 1 : parity ^ crossed];
+    if (!gpu_kind_parse(mtest_value(c, "result"), &c->result_kind))
+        c->result_kind = c->send_kind;
+}
+
+/* On an intercommunicator the root is in the first group. */
+static void resolve_comm(struct mtest_setting *setting)
+{
+    struct mtest_cell *c = &setting->cell;
+    const enum mtest_comm_shape shape = choice(setting, "comm");
+
+    c->comm = mtest_comm(shape);
+    c->inter = shape == MTEST_INTER;
+    setting->group = mtest_comm_group(shape);
+    setting->peer_group = setting->group ^ c->inter;
+    MTEST_MUST(PMPI_Comm_rank(c->comm, &c->rank));
+    MTEST_MUST(PMPI_Comm_size(c->comm, &c->size));
+    MTEST_MUST((c->inter ? PMPI_Comm_remote_size : PMPI_Comm_size)(c->comm, &c->peers));
+
+    const bool with_root = !c->inter || setting->group == 0;
+
+    c->root_rank = mtest_is(c, "root", "last") ? (with_root ? c->size : c->peers) - 1 : 0;
+    c->is_root = with_root && c->rank == c->root_rank;
+    c->is_leaf = !c->inter || !with_root;
+    c->root = c->is_leaf ? c->root_rank : c->is_root ? MPI_ROOT : MPI_PROC_NULL;
+}
+
+void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *test, uint64_t seed)
+{
+    struct mtest_cell *c = &setting->cell;
+
+    setting->key = dtp_mix_text(seed, c->id);
+    if (!dtp_op_find(mtest_value(c, "op"), &setting->op))
+        setting->op = DTP_SUM;
+    setting->position = choice(setting, "position");
+    setting->layouts = choice(setting, "layout");
+    setting->one_layout = test->axes & MTEST_AXIS_OP;
+    setting->fresh = mtest_is(c, "alloc", "fresh");
+    setting->spread = mtest_is(c, "displs", "spread");
+
+    c->base = setting->coordinates->type ? setting->coordinates->type : dtp_type_find("MPI_INT");
+    c->count = setting->coordinates->count;
+    c->in_place = mtest_is(c, "in_place", "yes");
+    c->large = mtest_is(c, "large", "yes");
+    resolve_kinds(setting);
+    resolve_comm(setting);
+}
+
+const char *mtest_value(const struct mtest_cell *c, const char *axis)
+{
+    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+    const size_t place = find_axis(setting->plan, axis);
+
+    return place < setting->plan->axis_count ? setting->coordinates->values[place] : "";
+}
+
+size_t mtest_messages(const struct mtest_cell *c, int from, int to)
+{
+    static const size_t uneven[] = { 1, 2, 0, 1 };
+
+    return mtest_is(c, "blocks", "uneven") ? uneven[(from + to) % 4] : 1;
+}

@@ -1,0 +1,27 @@
+/* What a cell's coordinates mean on this rank. */
+#ifndef MTEST_SETTING_H
+#define MTEST_SETTING_H
+
+#include "dtp/layout.h"
+#include "mtest/axes.h"
+
+/* A cell with what only the library reads. Tests get a pointer to the first member. */
+struct mtest_setting {
+    struct mtest_cell cell;
+    const struct dtp_plan *plan;
+    const struct dtp_cell *coordinates;
+    uint64_t key;
+    enum dtp_op op;
+    int group;
+    int peer_group;
+    enum mtest_position position;
+    enum mtest_layouts layouts;
+    bool one_layout;
+    bool fresh;
+    bool spread;
+};
+
+/* Fills in the rest from the id, the plan and the coordinates. Collective. */
+void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *test, uint64_t seed);
+
+#endif
