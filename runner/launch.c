@@ -1,12 +1,15 @@
 #include "runner/launch.h"
 
 #include "runner/backtrace.h"
+#include "runner/known.h"
 #include "runner/text.h"
 
 #include <math.h>
 #include <string.h>
 
 #define MAX_NOTES 4
+#define KNOWN_HANG_SECONDS 2
+#define KNOWN_HANG_BYTES_PER_SECOND (1 << 20)
 #define HOLD_MICROSECONDS G_USEC_PER_SEC
 
 static void notes_free(void *notes)
@@ -82,6 +85,16 @@ static void close_open_cell(struct launch *launch)
     launch->open = NULL;
 }
 
+/* Waiting out the whole limit for each hang that is known would take most of a run. */
+static guint64 time_limit(const struct launch *launch, const struct cell *cell)
+{
+    const guint64 brief = KNOWN_HANG_SECONDS + cell->bytes / KNOWN_HANG_BYTES_PER_SECOND;
+
+    if (known_reason(launch->run->known, cell->id, STATUS_TIMEOUT))
+        return MIN(brief, launch->job->time_limit);
+    return launch->job->time_limit;
+}
+
 static bool take_begin(struct launch *launch, struct cell *cell)
 {
     if (!cell || cell->status != STATUS_PENDING || cell == launch->open || cell == launch->last)
@@ -89,6 +102,7 @@ static bool take_begin(struct launch *launch, struct cell *cell)
     close_open_cell(launch);
     launch->open = cell;
     launch->opened = g_get_monotonic_time();
+    launch->ending->limit = time_limit(launch, cell);
     launch->started = true;
     return true;
 }
@@ -129,6 +143,8 @@ static bool take_end(struct launch *launch, struct cell *cell, const char *const
         launch_release(launch);
     if (cell == launch->open) /* another rank's end may overtake rank 0's events */
         launch->open = NULL;
+    if (!launch->open)
+        launch->ending->limit = launch->job->time_limit;
     g_free(launch->held_message);
     launch->held_message = g_strdup(fields[4]);
     launch->held = verdict;

@@ -7,7 +7,7 @@
 struct launch {
     struct run *run;
     const struct job *job;
-    const struct ending *ending;
+    struct ending *ending;
     struct transcript output;
     GPtrArray *stacks;
 

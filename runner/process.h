@@ -12,7 +12,8 @@ struct command {
 };
 
 struct observer {
-    /* Takes a line of either stream. True means progress, which restarts the time limit. */
+    /* Takes a line of either stream. True means progress, which restarts the time limit; it may
+     * change that in the ending first. */
     bool (*line)(const char *line, void *data);
     /* Optional; called a few times a second. False ends the command. */
     bool (*tick)(void *data);

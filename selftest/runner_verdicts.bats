@@ -100,6 +100,12 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
     expect 1 "48 failed" -known=known
 }
 
+@test "a cell that is known to hang gets a short limit" {
+    echo "$CELL timeout deadlocks" >known
+    FAKE_FAULTS=hang@$CELL MPITEST_TIMEOUT=60 expect 0 "1 known, 0 new" -known=known
+    cells 1 '.status == "timeout" and (.message | contains("no progress for 2 s"))'
+}
+
 @test "a cell that is known to crash cannot kill a sound one, and excuses none" {
     echo "$CELL crash overruns the heap" >known
     FAKE_FAULTS=damage@$CELL expect 0 "1 known, 0 new" -known=known
