@@ -6,7 +6,8 @@
 
 BEGIN {
     # Values that rule each other out, besides op and type. An axis left out of an id is AXIS=-.
-    split("", ruled_out)
+    ruled_out["in_place=yes", "comm=inter"]
+    ruled_out["blocks=uneven", "comm=inter"]
 
     members("op root in_place position layout large", in_smoke)
     members("position layout", meets_large_sizes)
