@@ -46,7 +46,7 @@ mtest_libmtest_la_SOURCES += \
 # What a test outside this tree includes. memtrix.pc names both folders.
 nobase_pkginclude_HEADERS += mtest/mtest.h dtp/matrix.h dtp/types.h gpu/gpu.h \
     mtest/compat/mpicolltest.h mtest/compat/mpitest.h mtest/compat/mpithreadtest.h \
-    mtest/compat/mtest_common.h
+    mtest/compat/dtpools.h mtest/compat/mtest_common.h mtest/compat/mtest_dtp.h
 nobase_nodist_pkginclude_HEADERS += mtest/compat/mpitestconf.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = memtrix.pc

@@ -2,7 +2,8 @@ check_PROGRAMS += selftest/programs/legacy_memory selftest/programs/misfits \
     selftest/programs/typemaps
 
 check_PROGRAMS += selftest/programs/legacy_collectives selftest/programs/legacy_comms \
-    selftest/programs/legacy_lifecycle selftest/programs/legacy_run selftest/programs/legacy_threads
+    selftest/programs/legacy_lifecycle selftest/programs/legacy_pairs \
+    selftest/programs/legacy_run selftest/programs/legacy_threads
 noinst_HEADERS += selftest/programs/legacy_check.h
 
 EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash)
