@@ -1,6 +1,7 @@
 #include "runner/launch.h"
 
 #include "runner/backtrace.h"
+#include "runner/known.h"
 #include "runner/text.h"
 
 #include <math.h>
@@ -172,6 +173,23 @@ static void take_crash(struct launch *launch, struct cell *cell, const char *con
     }
 }
 
+/* Where a crash is known, the heap may be damaged: the program's own complaint is that crash. */
+static void take_fatal(struct launch *launch, const char *message)
+{
+    struct run *run = launch->run;
+    const struct cell *latest = launch->open ? launch->open : launch->last;
+
+    if (latest && known_reason(run->known, latest->id, STATUS_CRASH)) {
+        if (!launch->crash) {
+            launch->crash = g_strdup(message);
+            launch->crashed = launch->open;
+        }
+    } else if (!run->error) {
+        set_error(&run->error, "%s: %s: %s", launch->job->line->place, launch->job->line->name,
+                  message);
+    }
+}
+
 static bool read_line(const char *line, void *data)
 {
     struct launch *launch = data;
@@ -208,9 +226,7 @@ static bool read_line(const char *line, void *data)
         launch->started = true;
         break;
     case EVENT_FATAL:
-        if (!run->error)
-            set_error(&run->error, "%s: %s: %s", launch->job->line->place, launch->job->line->name,
-                      fields[0]);
+        take_fatal(launch, fields[0]);
         break;
     case EVENT_DONE:
         close_open_cell(launch);

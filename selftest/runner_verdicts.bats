@@ -107,6 +107,8 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
     cells 1 '.axes.phase == "finish" and .known'
     FAKE_FAULTS="damage@$CELL damage@fake/two/*/even=managed/odd=managed/count=2/op=user" \
         expect 1 "1 known, 1 new" -known=known
+    FAKE_FAULTS=fatal@$CELL expect 0 "287 passed, 1 failed" -known=known
+    FAKE_FAULTS='fatal@fake/two/*' expect 2 "cuInit: no device" -known=known
 }
 
 @test "the probe's failure is one message that says what to change" {
