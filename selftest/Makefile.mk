@@ -1,5 +1,7 @@
 check_PROGRAMS += selftest/programs/legacy_memory selftest/programs/misfits \
     selftest/programs/typemaps
+check_PROGRAMS += selftest/programs/legacy_args selftest/programs/legacy_pools \
+    selftest/programs/legacy_pools_api
 
 check_PROGRAMS += selftest/programs/legacy_collectives selftest/programs/legacy_comms \
     selftest/programs/legacy_lifecycle selftest/programs/legacy_pairs \

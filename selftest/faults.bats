@@ -131,6 +131,12 @@ in_every_result() {
     in_pt2pt MPI_Recv after "receive buffer .*: $guard"
 }
 
+@test "a write into a gap of the datatype" {
+    in_pt2pt MPI_Recv gap 'receive buffer .*: gap byte'
+    plant gap '*' coll/reductions
+    caught 'receive buffer .*: gap byte' coll/allreduce
+}
+
 @test "a changed input" {
     in_reductions input 'send buffer .*: input element'
     in_pt2pt MPI_Send input 'send buffer .*: input element'

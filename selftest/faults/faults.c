@@ -97,6 +97,33 @@ static bool write_after(struct call *call)
     return buffer != NULL;
 }
 
+/* Finds a byte that the datatype leaves out by unpacking ones into a copy that is all zeroes. */
+static bool write_into_gap(struct call *call)
+{
+    const size_t bytes = region_bytes(&call->output);
+
+    if (bytes == 0)
+        return false;
+
+    const struct bounds bounds = region_bounds(&call->output);
+    const size_t span = bounds.end - bounds.start;
+    unsigned char *map = injector_alloc(span);
+    unsigned char *ones = memset(injector_alloc(bytes), 0xff, bytes);
+    struct region copy = call->output;
+
+    copy.base = map + ((const unsigned char *)call->output.base - bounds.start);
+    region_write(&copy, ones);
+
+    const unsigned char *gap = memchr(map, 0, span);
+    const bool found = gap != NULL;
+
+    if (found)
+        bounds.start[gap - map] ^= 1;
+    free(ones);
+    free(map);
+    return found;
+}
+
 static bool differs(const struct region *region, const unsigned char *bytes)
 {
     struct image image = region_read(region);
@@ -282,6 +309,7 @@ static const struct fault faults[] = {
     { "swap", .spoil = swap_elements },
     { "before", .spoil = write_before },
     { "after", .spoil = write_after },
+    { "gap", .spoil = write_into_gap },
     { "input", .spoil = flip_input },
     { "unused", .spoil = flip_unused },
     { "nothing", .prepare = save_output, .spoil = restore_output },
