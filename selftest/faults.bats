@@ -9,6 +9,8 @@ load common
 
 REDUCTIONS=(coll/{,i}{reduce,allreduce,reduce_scatter,reduce_scatter_block,scan,exscan})
 PT2PT=(pt2pt/send pt2pt/recv)
+# Real MPIs overrun their own memory in these cells: see known/.
+UNSAFE=('-skip=coll/*/layout=backward*' '-skip=coll/*reduce_scatter*/op=user*/layout=random*')
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -22,7 +24,8 @@ setup() {
 plant() {
     : >injected
     MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 LAUNCH_PRELOAD=$INJECTOR launch "$ranks" \
-        "$BUILDDIR/tests/$3" -events -gpu=sim -level=smoke "${cells[@]}" "${@:4}" >events || true
+        "$BUILDDIR/tests/$3" -events -gpu=sim -level=smoke "${cells[@]}" "${UNSAFE[@]}" \
+        "${@:4}" >events || true
     awk -F '\t' -v OFS='\t' '$2 == "end" { print $3, $4, $7 }' events >ended
     [[ -s ended ]]
 }
