@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # MPICH's options, datatype pools and visibility masks.
+# Bats sets `output` anew in each test, as meant.
+# shellcheck disable=SC2030,SC2031
 
 bats_require_minimum_version 1.5.0
 load common
