@@ -121,14 +121,16 @@ in_every_result() {
 }
 
 @test "a byte before the buffer" {
-    local guard='guard byte at offset -1, before' no_guard='-skip=*/position=base*'
+    # Offsets count from the address that MPI is given, where a drawn layout need not start.
+    local guard='guard byte at offset (-1, before|-?[0-9]+, before.*its layout is)'
+    local no_guard='-skip=*/position=base*'
     in_reductions before ".* buffer .*: $guard" "$no_guard"
     in_pt2pt MPI_Send before "send buffer .*: $guard" "$no_guard"
     in_pt2pt MPI_Recv before "receive buffer .*: $guard" "$no_guard"
 }
 
 @test "a byte after the buffer" {
-    local guard='guard byte at offset [0-9]+, after'
+    local guard='guard byte at offset ([0-9]+, after|-[0-9]+, after.*its layout is)'
     in_reductions after ".* buffer .*: $guard"
     in_pt2pt MPI_Send after "send buffer .*: $guard"
     in_pt2pt MPI_Recv after "receive buffer .*: $guard"
