@@ -9,6 +9,8 @@ load common
 
 REDUCTIONS=(coll/{,i}{reduce,allreduce,reduce_scatter,reduce_scatter_block,scan,exscan})
 PT2PT=(pt2pt/send pt2pt/recv)
+# Real MPIs overrun their own memory in these cells: see known/.
+UNSAFE=('-skip=coll/*/layout=backward*' '-skip=coll/*reduce_scatter*/op=user*/layout=random*')
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -22,7 +24,8 @@ setup() {
 plant() {
     : >injected
     MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 LAUNCH_PRELOAD=$INJECTOR launch "$ranks" \
-        "$BUILDDIR/tests/$3" -events -gpu=sim -level=smoke "${cells[@]}" "${@:4}" >events || true
+        "$BUILDDIR/tests/$3" -events -gpu=sim -level=smoke "${cells[@]}" "${UNSAFE[@]}" \
+        "${@:4}" >events || true
     awk -F '\t' -v OFS='\t' '$2 == "end" { print $3, $4, $7 }' events >ended
     [[ -s ended ]]
 }
@@ -118,17 +121,25 @@ in_every_result() {
 }
 
 @test "a byte before the buffer" {
-    local guard='guard byte at offset -1, before' no_guard='-skip=*/position=base*'
+    # Offsets count from the address that MPI is given, where a drawn layout need not start.
+    local guard='guard byte at offset (-1, before|-?[0-9]+, before.*its layout is)'
+    local no_guard='-skip=*/position=base*'
     in_reductions before ".* buffer .*: $guard" "$no_guard"
     in_pt2pt MPI_Send before "send buffer .*: $guard" "$no_guard"
     in_pt2pt MPI_Recv before "receive buffer .*: $guard" "$no_guard"
 }
 
 @test "a byte after the buffer" {
-    local guard='guard byte at offset [0-9]+, after'
+    local guard='guard byte at offset ([0-9]+, after|-[0-9]+, after.*its layout is)'
     in_reductions after ".* buffer .*: $guard"
     in_pt2pt MPI_Send after "send buffer .*: $guard"
     in_pt2pt MPI_Recv after "receive buffer .*: $guard"
+}
+
+@test "a write into a gap of the datatype" {
+    in_pt2pt MPI_Recv gap 'receive buffer .*: gap byte'
+    plant gap '*' coll/reductions
+    caught 'receive buffer .*: gap byte' coll/allreduce
 }
 
 @test "a changed input" {
