@@ -9,8 +9,8 @@ source build-aux/packages.bash
 use_local_packages
 
 JOBS=${JOBS:-$(nproc)}
-# shellcheck disable=SC2034
-CONDA_MPIS=(mpich=5.0.2 openmpi=5.0.11)
+CONDA_MPIS=(mpich=5.0.2 "$DEMO_MPI")
+export UCX_TLS=self,sm HYDRA_IFACE=lo MPITEST_TIMEOUT=60
 
 # project_files PATTERN...: lists the project's own files, committed or not.
 project_files() {
@@ -37,8 +37,14 @@ make_in() {
 # strict_build COMPILER OPTIMISATION [MAKE-ARGUMENT...]: compiles everything, all three vendors'
 # back ends included, with warnings as errors. The build itself adds -std=c11 -Wall -Wextra.
 strict_build() {
-    configure_in "build-ci/$1" CC="$1" --with-cuda --with-hip --with-ze &&
+    configure_in "build-ci/$1" CC="$1" --with-mpi="$LOCAL_PACKAGES/${CONDA_MPIS[0]/=/-}" \
+        --with-cuda --with-hip --with-ze &&
         make_in "build-ci/$1" -k CFLAGS="$2 -Werror" "${@:3}" check-programs
+}
+
+# gcc finds overflows and uninitialised values only when it optimises.
+strict_gcc_build() {
+    strict_build gcc -O2
 }
 
 # Clang notes each file's flags on the way, for clang-tidy.
