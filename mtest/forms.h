@@ -11,6 +11,30 @@
 #define MTEST_CALL(c, Call, ...) MTEST_MPI(MPI_##Call(__VA_ARGS__))
 #endif
 
+/* A count that a call writes. Pass its address as a void pointer, which suits both forms. */
+union mtest_count {
+    MPI_Count wide;
+    int narrow;
+};
+
+static inline MPI_Count mtest_count_value(const struct mtest_cell *c, union mtest_count count)
+{
+    return c->large ? count.wide : count.narrow;
+}
+
+/* The room that MPI asks for, to pack one message of the buffer. */
+static inline MPI_Count mtest_pack_size(const struct mtest_cell *c, const struct mtest_buf *buf)
+{
+    const size_t payload = c->count * c->base->size;
+    union mtest_count size = { 0 };
+
+    /* The cell is skipped once it has a buffer of that size. */
+    if (payload > INT_MAX && !c->large)
+        return (MPI_Count)payload;
+    MTEST_CALL(c, Pack_size, buf->count, buf->type, c->comm, (void *)&size);
+    return mtest_count_value(c, size);
+}
+
 /* Makes the cell's request in the first round, and starts it in each. */
 #ifdef MTEST_HAVE_PERSISTENT_COLLECTIVES
 #define MTEST_START_COLLECTIVE(c, Call, ...)                                                       \

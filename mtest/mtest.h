@@ -3,6 +3,7 @@
 #ifndef MTEST_MTEST_H
 #define MTEST_MTEST_H
 
+#include <limits.h>
 #include <mpi.h>
 
 #include "dtp/matrix.h"
@@ -29,6 +30,9 @@ enum mtest_axis {
     MTEST_NO_PLACEMENT = 1 << 16, /* position and allocation */
     MTEST_NO_TYPE = 1 << 17,      /* it is MPI_INT */
     MTEST_NO_SIZE = 1 << 18,      /* the count is 1, unless the test sets it */
+
+    /* For a call that involves no other rank: it reads the pair's even kind and writes the odd. */
+    MTEST_LOCAL_PAIR = 1 << 24,
 };
 
 enum mtest_form { MTEST_BLOCKING, MTEST_NONBLOCKING, MTEST_PERSISTENT };

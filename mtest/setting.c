@@ -44,12 +44,12 @@ bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
 }
 
 /* Only the pair's two kinds are used, so that a host/host cell never touches a GPU. */
-static void resolve_kinds(struct mtest_setting *setting)
+static void resolve_kinds(struct mtest_setting *setting, const struct mtest *test)
 {
     struct mtest_cell *c = &setting->cell;
     const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
     const int parity = mtest_world()->rank % 2;
-    const bool split = mtest_is(c, "buffers", "split");
+    const bool split = test->axes & MTEST_LOCAL_PAIR || mtest_is(c, "buffers", "split");
     const bool crossed = mtest_is(c, "buffers", "crossed");
     enum gpu_kind kinds[2] = { GPU_HOST, GPU_HOST };
 
@@ -100,7 +100,7 @@ void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *te
     c->count = setting->coordinates->count;
     c->in_place = mtest_is(c, "in_place", "yes");
     c->large = mtest_is(c, "large", "yes");
-    resolve_kinds(setting);
+    resolve_kinds(setting, test);
     resolve_comm(setting);
 }
 

@@ -1,0 +1,52 @@
+/* The axes that the point-to-point tests share, and what their values mean. */
+#ifndef TESTS_PT2PT_AXES_H
+#define TESTS_PT2PT_AXES_H
+
+#include "mtest/mtest.h"
+
+enum {
+    TAG = 1225,
+    PT2PT_AXES = MTEST_AXIS_BUFFERS | MTEST_AXIS_LAYOUT | MTEST_AXIS_LARGE,
+};
+
+/* clang-format off */
+#define AXIS(axis, smoke, ...) \
+    { .name = (axis), .values = (const char *const[]){ __VA_ARGS__, NULL }, .in_smoke = (smoke) }
+/* clang-format on */
+#define PEER_AXIS AXIS("peer", true, "other", "self")
+#define ARRIVAL_AXIS AXIS("arrival", true, "any", "expected", "unexpected")
+/* For a call that cannot tell the sender when its receive is posted. */
+#define UNEXPECTED_AXIS AXIS("arrival", true, "any", "unexpected")
+#define MATCH_AXIS AXIS("match", false, "exact", "any_source", "any_tag", "any")
+#define ROOM_AXIS AXIS("room", false, "exact", "larger")
+
+/* The rank `step` places on in a ring, or this one in a cell that sends to itself. */
+static inline int neighbor(const struct mtest_cell *c, int step)
+{
+    return mtest_is(c, "peer", "self") ? c->rank : (c->rank + c->size + step) % c->size;
+}
+
+static inline int source_to_match(const struct mtest_cell *c, int source)
+{
+    return mtest_is(c, "match", "any_source") || mtest_is(c, "match", "any") ? MPI_ANY_SOURCE
+                                                                             : source;
+}
+
+static inline int tag_to_match(const struct mtest_cell *c)
+{
+    return mtest_is(c, "match", "any_tag") || mtest_is(c, "match", "any") ? MPI_ANY_TAG : TAG;
+}
+
+/* Appends the cell's spare room to a buffer of one message. Returns the count to receive. */
+static inline MPI_Count add_room(const struct mtest_cell *c, struct mtest_buf *out)
+{
+    const size_t spare = mtest_is(c, "room", "larger");
+    const MPI_Count count = (MPI_Count)(1 + spare) * out->count;
+
+    mtest_holds(out, spare, mtest_idle());
+    if (count > INT_MAX && !c->large)
+        mtest_skip("the receive's count passes INT_MAX");
+    return count;
+}
+
+#endif

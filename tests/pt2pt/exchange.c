@@ -1,0 +1,223 @@
+#include "tests/pt2pt/exchange.h"
+
+#include <string.h>
+
+enum { SIGNAL_TAG = TAG + 1 };
+
+const struct dtp_axis send_axes[] = { PEER_AXIS, ARRIVAL_AXIS, { 0 } };
+const struct mtest_exclusion blocking_send_exclusions[] = {
+    { "peer", "self", "arrival", "unexpected" },
+    { 0 },
+};
+
+/* A rank's send or its receive. */
+struct side {
+    enum exchange_call call;
+    enum mtest_form form;
+    struct mtest_buf *buf;
+    MPI_Count count;
+    int peer;
+    MPI_Request *request;
+};
+
+/* Makes a send call in the side's form. A persistent request is made once. */
+#define BEGIN_SEND(c, s, Call, Icall, ...)                                                         \
+    ((s)->form == MTEST_BLOCKING ? MTEST_CALL(c, Call, __VA_ARGS__)                                \
+     : (s)->form == MTEST_NONBLOCKING                                                              \
+         ? MTEST_CALL(c, Icall, __VA_ARGS__, (s)->request)                                         \
+         : ((c)->round > 0 || MTEST_CALL(c, Call##_init, __VA_ARGS__, (s)->request)) &&            \
+               MTEST_MPI(MPI_Start((s)->request)))
+
+static bool begin_send(const struct mtest_cell *c, const struct side *s)
+{
+    const void *data = s->buf->ptr;
+    MPI_Datatype type = s->buf->type;
+
+    switch (s->call) {
+    case BSEND:
+        return BEGIN_SEND(c, s, Bsend, Ibsend, data, s->count, type, s->peer, TAG, c->comm);
+    case SSEND:
+        return BEGIN_SEND(c, s, Ssend, Issend, data, s->count, type, s->peer, TAG, c->comm);
+    case RSEND:
+        return BEGIN_SEND(c, s, Rsend, Irsend, data, s->count, type, s->peer, TAG, c->comm);
+    default:
+        return BEGIN_SEND(c, s, Send, Isend, data, s->count, type, s->peer, TAG, c->comm);
+    }
+}
+
+static void end_send(const struct mtest_cell *c, const struct side *s)
+{
+    if (s->form != MTEST_BLOCKING && !MTEST_MPI(MPI_Wait(s->request, MPI_STATUS_IGNORE)))
+        return;
+    /* A buffered message is a copy, so what becomes of the original must not reach it. */
+    if (s->call == BSEND) {
+        mtest_check(s->buf);
+        mtest_refill(s->buf, c->rounds + c->round);
+    }
+}
+
+static bool begin_matched_receive(struct mtest_cell *c, const struct side *r, int source, int tag)
+{
+    MPI_Message message = MPI_MESSAGE_NULL;
+
+    if (!MTEST_MPI(MPI_Mprobe(source, tag, c->comm, &message, MPI_STATUS_IGNORE)))
+        return false;
+    if (r->form == MTEST_BLOCKING)
+        return MTEST_CALL(c, Mrecv, r->buf->ptr, r->count, r->buf->type, &message, &c->status);
+    return MTEST_CALL(c, Imrecv, r->buf->ptr, r->count, r->buf->type, &message, r->request);
+}
+
+static bool begin_receive(struct mtest_cell *c, const struct side *r)
+{
+    const int source = source_to_match(c, r->peer);
+    const int tag = tag_to_match(c);
+    void *data = r->buf->ptr;
+    MPI_Datatype type = r->buf->type;
+
+    if (mtest_is(c, "arrival", "unexpected"))
+        MTEST_MPI(PMPI_Probe(r->peer, TAG, c->comm, MPI_STATUS_IGNORE));
+    if (r->call == MRECV)
+        return begin_matched_receive(c, r, source, tag);
+    if (r->form == MTEST_BLOCKING)
+        return MTEST_CALL(c, Recv, data, r->count, type, source, tag, c->comm, &c->status);
+    if (r->form == MTEST_NONBLOCKING)
+        return MTEST_CALL(c, Irecv, data, r->count, type, source, tag, c->comm, r->request);
+    return (c->round > 0 ||
+            MTEST_CALL(c, Recv_init, data, r->count, type, source, tag, c->comm, r->request)) &&
+           MTEST_MPI(MPI_Start(r->request));
+}
+
+static void end_receive(struct mtest_cell *c, const struct side *r)
+{
+    if (r->form == MTEST_BLOCKING || MTEST_MPI(MPI_Wait(r->request, &c->status)))
+        mtest_expect_status(&c->status, r->peer, TAG, r->buf, 1);
+}
+
+static bool receive_is_posted_first(const struct mtest_cell *c)
+{
+    /* Not mtest_is: Recv has the axis without this value. */
+    return c->variant == RSEND || strcmp(mtest_value(c, "arrival"), "expected") == 0;
+}
+
+/* Only a buffered send can be complete before its receive is posted. */
+static bool send_ends_first(const struct mtest_cell *c)
+{
+    return c->variant == BSEND && mtest_is(c, "arrival", "unexpected");
+}
+
+static void signal_peer(const struct mtest_cell *c, int peer)
+{
+    MTEST_MPI(PMPI_Send(NULL, 0, MPI_BYTE, peer, SIGNAL_TAG, c->comm));
+}
+
+static void await_peer(const struct mtest_cell *c, int peer)
+{
+    MTEST_MPI(PMPI_Recv(NULL, 0, MPI_BYTE, peer, SIGNAL_TAG, c->comm, MPI_STATUS_IGNORE));
+}
+
+static void send_to_peer(const struct mtest_cell *c, const struct side *s)
+{
+    if (receive_is_posted_first(c))
+        await_peer(c, s->peer);
+    if (begin_send(c, s))
+        end_send(c, s);
+    if (send_ends_first(c))
+        signal_peer(c, s->peer);
+}
+
+static void receive_from_peer(struct mtest_cell *c, const struct side *r)
+{
+    if (send_ends_first(c))
+        await_peer(c, r->peer);
+
+    const bool begun = begin_receive(c, r);
+
+    if (receive_is_posted_first(c))
+        signal_peer(c, r->peer);
+    if (begun)
+        end_receive(c, r);
+}
+
+static void send_to_self(struct mtest_cell *c, const struct side *s, const struct side *r)
+{
+    const bool receive_first =
+        receive_is_posted_first(c) || (s->form == MTEST_BLOCKING && s->call != BSEND);
+
+    if ((receive_first && !begin_receive(c, r)) || !begin_send(c, s))
+        return;
+    if (s->call == BSEND)
+        end_send(c, s);
+    if (receive_first || begin_receive(c, r))
+        end_receive(c, r);
+    if (s->call != BSEND)
+        end_send(c, s);
+}
+
+/* Just the room that the standard asks for, between guards. It is host memory, because an MPI may
+ * keep its own records there. */
+static const struct mtest_buf *buffer_to_attach(struct mtest_cell *c, const struct mtest_buf *in)
+{
+    const MPI_Count size = mtest_pack_size(c, in) + MPI_BSEND_OVERHEAD;
+    struct mtest_buf *attached = mtest_new_buffer(c, "attached", GPU_HOST, MTEST_BYTES, size);
+
+    mtest_gets(attached, 1, mtest_anything());
+    return attached;
+}
+
+static void detach(const struct mtest_cell *c, const struct mtest_buf *attached)
+{
+    union mtest_count size = { 0 };
+    void *address = NULL;
+
+    if (!MTEST_CALL(c, Buffer_detach, &address, (void *)&size))
+        return;
+    mtest_expect("detached buffer: size", mtest_count_value(c, size), attached->count);
+    if (address != attached->ptr)
+        mtest_fail("detached buffer: expected the address %p, found %p", attached->ptr, address);
+}
+
+static void take_turns(struct mtest_cell *c, const struct side *s, const struct side *r)
+{
+    if (s->peer == c->rank) {
+        send_to_self(c, s, r);
+    } else if (c->rank % 2 == 0) {
+        send_to_peer(c, s);
+        receive_from_peer(c, r);
+    } else {
+        receive_from_peer(c, r);
+        send_to_peer(c, s);
+    }
+}
+
+void exchange(struct mtest_cell *c)
+{
+    const bool self = mtest_is(c, "peer", "self");
+    const int peer = self ? c->rank : c->rank ^ 1;
+    const bool paired = peer < c->size;
+    MPI_Request partner_request = MPI_REQUEST_NULL;
+    struct side s = { .call = SEND, .peer = peer, .request = &partner_request };
+    struct side r = { .call = RECV, .peer = peer, .request = &partner_request };
+    struct side *tested = c->variant >= RECV ? &r : &s;
+
+    s.form = self ? MTEST_NONBLOCKING : MTEST_BLOCKING;
+    r.form = self || receive_is_posted_first(c) ? MTEST_NONBLOCKING : MTEST_BLOCKING;
+    tested->call = c->variant;
+    tested->form = c->form;
+    tested->request = &c->request;
+
+    s.buf = mtest_input(c, mtest_sent(c->rank, peer));
+    s.count = s.buf->count;
+    r.buf = mtest_recv_buffer(c);
+    mtest_gets(r.buf, paired, mtest_sent(peer, c->rank));
+    r.count = add_room(c, r.buf);
+
+    const struct mtest_buf *attached = s.call == BSEND ? buffer_to_attach(c, s.buf) : NULL;
+
+    while (mtest_round(c)) {
+        if (!paired || (attached && !MTEST_CALL(c, Buffer_attach, attached->ptr, attached->count)))
+            continue;
+        take_turns(c, &s, &r);
+        if (attached)
+            detach(c, attached);
+    }
+}

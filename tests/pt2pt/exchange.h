@@ -1,0 +1,23 @@
+/* One message each way between each even rank and the odd rank after it. One side makes the call
+ * under test, and the other the plainest call that cannot deadlock. */
+#ifndef TESTS_PT2PT_EXCHANGE_H
+#define TESTS_PT2PT_EXCHANGE_H
+
+#include "tests/pt2pt/axes.h"
+
+/* A test's variant. Its form picks the blocking, nonblocking or persistent call. */
+enum exchange_call { SEND, BSEND, SSEND, RSEND, RECV, MRECV };
+
+void exchange(struct mtest_cell *c);
+
+extern const struct dtp_axis send_axes[];
+/* For the sends that may wait for their receive. */
+extern const struct mtest_exclusion blocking_send_exclusions[];
+
+/* clang-format off */
+#define EXCHANGE_TEST(test, call, call_form, ...)                                                  \
+    { .name = "pt2pt/" test, .run = exchange, .variant = (call), .form = (call_form),              \
+      .axes = PT2PT_AXES, .min_ranks = 2, __VA_ARGS__ }
+/* clang-format on */
+
+#endif

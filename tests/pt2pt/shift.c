@@ -1,0 +1,100 @@
+/* The calls that both send and receive. Each rank passes a message to the next in a ring. */
+#include "tests/pt2pt/axes.h"
+
+#ifdef MTEST_HAVE_ISENDRECV
+#define NO_ISENDRECV NULL
+#define NONBLOCKING(c, Icall, ...)                                                                 \
+    (MTEST_CALL(c, Icall, __VA_ARGS__, &(c)->request) &&                                           \
+     MTEST_MPI(MPI_Wait(&(c)->request, wants_status(c) ? &(c)->status : MPI_STATUS_IGNORE)))
+#else
+#define NO_ISENDRECV "this MPI has no MPI_Isendrecv"
+#define NONBLOCKING(c, Icall, ...) false
+#endif
+
+/* Makes the call in the cell's form, and completes it. */
+#define SHIFT(c, Call, Icall, ...)                                                                 \
+    ((c)->form == MTEST_BLOCKING ? MTEST_CALL(c, Call, __VA_ARGS__, &(c)->status)                  \
+                                 : NONBLOCKING(c, Icall, __VA_ARGS__))
+
+static bool wants_status(const struct mtest_cell *c)
+{
+    return !mtest_is(c, "status", "ignored");
+}
+
+/* Only odd ranks wait for their message: if all did, none would send. */
+static void await_arrival(const struct mtest_cell *c, int from)
+{
+    if (mtest_is(c, "arrival", "unexpected") && c->rank % 2 == 1)
+        MTEST_MPI(PMPI_Probe(from, TAG, c->comm, MPI_STATUS_IGNORE));
+}
+
+static void sendrecv(struct mtest_cell *c)
+{
+    const int to = neighbor(c, 1);
+    const int from = neighbor(c, -1);
+    const struct mtest_buf *in = mtest_input(c, mtest_sent(c->rank, to));
+    struct mtest_buf *out = mtest_output(c, mtest_sent(from, c->rank));
+    const MPI_Count room = add_room(c, out);
+
+    while (mtest_round(c)) {
+        await_arrival(c, from);
+        if (SHIFT(c, Sendrecv, Isendrecv, in->ptr, in->count, in->type, to, TAG, out->ptr, room,
+                  out->type, source_to_match(c, from), tag_to_match(c), c->comm) &&
+            wants_status(c))
+            mtest_expect_status(&c->status, from, TAG, out, 1);
+    }
+}
+
+static void replace(struct mtest_cell *c)
+{
+    const int to = neighbor(c, 1);
+    const int from = neighbor(c, -1);
+    /* So a layout on one side only still meets a contiguous one. */
+    const enum mtest_shape shape = c->rank % 2 == 0 ? mtest_send_shape(c, MTEST_OWN_LAYOUT)
+                                                    : mtest_recv_shape(c, MTEST_OWN_LAYOUT);
+    struct mtest_buf *buf = mtest_new_buffer(c, "receive", c->recv_kind, shape, c->count);
+
+    mtest_changes(buf, 1, mtest_sent(c->rank, to), mtest_sent(from, c->rank));
+    while (mtest_round(c)) {
+        await_arrival(c, from);
+        if (SHIFT(c, Sendrecv_replace, Isendrecv_replace, buf->ptr, buf->count, buf->type, to, TAG,
+                  source_to_match(c, from), tag_to_match(c), c->comm) &&
+            wants_status(c))
+            mtest_expect_status(&c->status, from, TAG, buf, 1);
+    }
+}
+
+/* An axis, so that an MPI which is known to get this status wrong still has its data checked. */
+#define STATUS_AXIS AXIS("status", true, "ignored", "checked")
+#define SENDRECV_AXES PEER_AXIS, UNEXPECTED_AXIS, MATCH_AXIS, ROOM_AXIS
+/* No send to self: it would replace the data with itself, as a call that does nothing does. */
+#define REPLACE_AXES UNEXPECTED_AXIS, MATCH_AXIS
+
+static const struct dtp_axis sendrecv_axes[] = { SENDRECV_AXES, { 0 } };
+static const struct dtp_axis isendrecv_axes[] = { SENDRECV_AXES, STATUS_AXIS, { 0 } };
+static const struct dtp_axis replace_axes[] = { REPLACE_AXES, { 0 } };
+static const struct dtp_axis ireplace_axes[] = { REPLACE_AXES, STATUS_AXIS, { 0 } };
+static const struct mtest_exclusion exclusions[] = {
+    { "peer", "self", "arrival", "unexpected" },
+    { 0 },
+};
+
+/* clang-format off */
+#define SHIFT_TESTS(test, blocking_axes, nonblocking_axes, ...)                                    \
+    { .name = "pt2pt/" test, .own_axes = (blocking_axes), .min_ranks = 2, __VA_ARGS__ },           \
+    { .name = "pt2pt/i" test, .own_axes = (nonblocking_axes), .min_ranks = 2,                      \
+      .form = MTEST_NONBLOCKING, .missing = NO_ISENDRECV, __VA_ARGS__ }
+/* clang-format on */
+
+int main(int argc, char **argv)
+{
+    static const struct mtest tests[] = {
+        SHIFT_TESTS("sendrecv", sendrecv_axes, isendrecv_axes, .run = sendrecv, .axes = PT2PT_AXES,
+                    .exclusions = exclusions),
+        SHIFT_TESTS("sendrecv_replace", replace_axes, ireplace_axes, .run = replace,
+                    .axes = MTEST_AXIS_LAYOUT | MTEST_AXIS_LARGE),
+        { 0 },
+    };
+
+    return mtest_main(argc, argv, tests);
+}
