@@ -230,7 +230,8 @@ void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uin
     mtest_buffers_forget();
     mtest_check_mpi(mtest_type_free(&setting->cell.base_type, MPI_DATATYPE_NULL), "MPI_Type_free");
     mtest_verdict_end(verdict);
-    if (verdict->mpi_error)
+    /* Either may leave a message unreceived, which a later cell would match. */
+    if (verdict->mpi_error || (verdict->outcome == MTEST_FAIL && setting->cell.inter))
         mtest_comms_retire();
 }
 
