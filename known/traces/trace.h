@@ -16,6 +16,18 @@ static inline int start(void)
     return rank;
 }
 
+/* Between the lower and the upper half of the ranks. */
+static inline MPI_Comm join_halves(int rank, int size)
+{
+    const int upper = rank >= size / 2;
+    MPI_Comm half = MPI_COMM_NULL;
+    MPI_Comm inter = MPI_COMM_NULL;
+
+    MPI_Comm_split(MPI_COMM_WORLD, upper, rank, &half);
+    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, upper ? 0 : size / 2, 0, &inter);
+    return inter;
+}
+
 static inline int finish(long long expected, long long found)
 {
     if (found != expected)
