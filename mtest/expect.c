@@ -11,14 +11,19 @@ void mtest_expect(const char *what, long long found, long long expected)
         mtest_fail("%s: expected %lld, found %lld", what, expected, found);
 }
 
-void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
-                         size_t messages)
+void mtest_expect_count(const MPI_Status *status, const struct mtest_buf *buf, size_t messages)
 {
     const MPI_Count expected = (MPI_Count)messages * buf->count;
     int count = MPI_UNDEFINED;
 
-    mtest_expect("status: MPI_SOURCE", status->MPI_SOURCE, source);
-    mtest_expect("status: MPI_TAG", status->MPI_TAG, tag);
     if (MTEST_MPI(MPI_Get_count(status, buf->type, &count)))
         mtest_expect("status: count", count, expected > INT_MAX ? MPI_UNDEFINED : expected);
+}
+
+void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
+                         size_t messages)
+{
+    mtest_expect("status: MPI_SOURCE", status->MPI_SOURCE, source);
+    mtest_expect("status: MPI_TAG", status->MPI_TAG, tag);
+    mtest_expect_count(status, buf, messages);
 }

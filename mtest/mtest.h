@@ -200,6 +200,7 @@ void mtest_check(const struct mtest_buf *buf);
 void mtest_refill(struct mtest_buf *buf, int round);
 
 void mtest_expect(const char *what, long long found, long long expected);
+void mtest_expect_count(const MPI_Status *status, const struct mtest_buf *buf, size_t messages);
 void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
                          size_t messages);
 __attribute__((format(printf, 1, 2))) void mtest_fail(const char *format, ...);

@@ -15,3 +15,6 @@ tests_pt2pt_sendrecv_SOURCES = tests/pt2pt/sendrecv.c $(EXCHANGE)
 noinst_PROGRAMS += tests/datatype/pack
 tests_datatype_pack_SOURCES = tests/datatype/pack.c tests/datatype/external32.c \
     tests/datatype/external32.h
+noinst_PROGRAMS += tests/io/files
+tests_io_files_SOURCES = tests/io/files.c tests/io/access.c tests/io/access.h \
+    tests/io/scratch.c tests/io/scratch.h
