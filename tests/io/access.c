@@ -1,6 +1,8 @@
 #include "tests/io/access.h"
 
 #ifdef MTEST_HAVE_IO
+#include <string.h>
+
 #include "mtest/fatal.h"
 #include "mtest/verdict.h"
 #include "tests/io/scratch.h"
@@ -11,7 +13,6 @@ enum { ROWS = 2 };
 struct plan {
     bool writes;
     const struct file_call *call;
-    bool interleaved;
     struct mtest_buf *memory;
     struct mtest_buf *image; /* of the file; empty but on its owner */
 };
@@ -22,9 +23,14 @@ struct view {
     MPI_Offset per_message;
 };
 
+static bool interleaved(const struct mtest_cell *c)
+{
+    return strcmp(mtest_value(c, "view"), "interleaved") == 0;
+}
+
 static size_t messages_of(const struct mtest_cell *c, int rank)
 {
-    if (mtest_is(c, "view", "interleaved") && !mtest_is(c, "blocks", "uneven"))
+    if (interleaved(c) && !mtest_is(c, "blocks", "uneven"))
         return ROWS;
     return mtest_messages(c, rank, SCRATCH_OWNER);
 }
@@ -54,31 +60,28 @@ static void add_block(struct mtest_buf *buf, bool written, size_t messages, stru
 
 static void describe_file(const struct mtest_cell *c, const struct plan *plan)
 {
-    for (int rank = 0; rank < c->size && !plan->interleaved; rank++)
+    for (int rank = 0; rank < c->size && !interleaved(c); rank++)
         add_block(plan->image, plan->writes, messages_of(c, rank), data_of(c, rank, 0));
-    for (size_t row = 0; row < ROWS && plan->interleaved; row++) {
+    for (size_t row = 0; row < ROWS && interleaved(c); row++) {
         for (int rank = 0; rank < c->size; rank++)
             add_block(plan->image, plan->writes && row < messages_of(c, rank), 1,
                       data_of(c, rank, row));
     }
 }
 
-/* The file is the receiving side of a write, and the sending side of a read. */
 static struct plan describe(struct mtest_cell *c, const struct file_call *call, bool writes)
 {
-    struct plan plan = { .writes = writes,
-                         .call = call,
-                         .interleaved = mtest_is(c, "view", "interleaved") };
-    const enum mtest_shape shape =
-        (plan.writes ? mtest_recv_shape : mtest_send_shape)(c, MTEST_FILE_LAYOUT);
+    struct plan plan = { .writes = writes, .call = call };
+    /* An empty filetype has no place to seek to. */
+    const bool random = mtest_is(c, "filetype", "random") && c->count > 0;
 
     plan.memory = plan.writes ? mtest_send_buffer(c) : mtest_recv_buffer(c);
     add_block(plan.memory, !plan.writes, messages_of(c, c->rank), data_of(c, c->rank, 0));
-    /* An empty filetype has no place to seek to. */
-    plan.image = mtest_new_buffer(c, "file", GPU_HOST, c->count ? shape : MTEST_PLAIN, c->count);
+    plan.image =
+        mtest_new_buffer(c, "file", GPU_HOST, random ? MTEST_FILE_LAYOUT : MTEST_PLAIN, c->count);
     if (c->rank == SCRATCH_OWNER)
         describe_file(c, &plan);
-    if (plan.interleaved && plan.image->count > INT_MAX)
+    if (interleaved(c) && plan.image->count > INT_MAX)
         mtest_skip("a count of the interleaved filetype passes INT_MAX");
     return plan;
 }
@@ -113,7 +116,7 @@ static struct view set_view(const struct mtest_cell *c, const struct plan *plan,
     /* Data with no holes needs only the view that a file opens with. */
     if (in_bytes && plan->image->type == c->base_type && (size_t)size == c->base->extent)
         view.first = start;
-    else if (plan->interleaved && c->count > 0)
+    else if (interleaved(c) && c->count > 0)
         set_interleaved_view(c, plan->image, file, start);
     else
         MTEST_MPI(MPI_File_set_view(file, start, in_bytes ? MPI_BYTE : c->base_type,
@@ -191,7 +194,7 @@ static void use_file(struct mtest_cell *c, const struct plan *plan, const struct
 
     if (open)
         view = set_view(c, plan, a.file, scratch->start);
-    a.offset = position_after(view, plan->interleaved ? 0 : messages_before(c, c->rank));
+    a.offset = position_after(view, interleaved(c) ? 0 : messages_before(c, c->rank));
     if (open)
         seek(plan, &a, view);
     if (all_are_well())

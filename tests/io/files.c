@@ -112,23 +112,27 @@ static void run(struct mtest_cell *c)
     TESTS("", __VA_ARGS__), TESTS("i", __VA_ARGS__, .form = MTEST_NONBLOCKING)
 /* clang-format on */
 
-enum { AXES = MTEST_AXIS_COMM | MTEST_AXIS_LAYOUT | MTEST_AXIS_LARGE | MTEST_AXIS_BLOCKS };
+enum { AXES = MTEST_AXIS_COMM | MTEST_AXIS_LARGE | MTEST_AXIS_BLOCKS };
 
 static const char *const views[] = { "typed", "bytes", "interleaved", NULL };
 /* The shared pointer needs one view on all ranks. */
 static const char *const common_views[] = { "typed", "bytes", NULL };
 static const char *const orders[] = { "turns", "racing", NULL };
+static const char *const layouts[] = { "contiguous", "random", NULL };
 
-static const struct dtp_axis any_view[] = { { .name = "view", .values = views, .in_smoke = true },
-                                            { 0 } };
-static const struct dtp_axis one_view[] = {
-    { .name = "view", .values = common_views, .in_smoke = true }, { 0 }
-};
-static const struct dtp_axis any_order[] = {
-    { .name = "view", .values = common_views, .in_smoke = true },
-    { .name = "order", .values = orders },
-    { 0 }
-};
+/* File layers mishandle so many datatypes that random ones in most cells would hide all else. */
+/* clang-format off */
+#define FILE_AXES(view_values)                                                                     \
+    { .name = "layout", .values = layouts, .in_smoke = true, .costly = "random" },                 \
+    { .name = "filetype", .values = layouts, .in_smoke = true, .costly = "random" },               \
+    { .name = "view", .values = (view_values), .in_smoke = true }
+/* clang-format on */
+
+static const struct dtp_axis any_view[] = { FILE_AXES(views), { 0 } };
+static const struct dtp_axis one_view[] = { FILE_AXES(common_views), { 0 } };
+static const struct dtp_axis any_order[] = { FILE_AXES(common_views),
+                                             { .name = "order", .values = orders },
+                                             { 0 } };
 static const struct mtest_exclusion even_races[] = { { "order", "racing", "blocks", "uneven" },
                                                      { 0 } };
 
