@@ -13,7 +13,7 @@ runner_librunner_la_SOURCES = runner/text.c runner/text.h runner/options.c runne
 # Processes and their output
 runner_librunner_la_SOURCES += runner/keeper.c runner/keeper.h runner/process.c runner/process.h \
     runner/launcher.c runner/launcher.h runner/event.c runner/event.h \
-    runner/face.c runner/face.h \
+    runner/face.c runner/face.h runner/scratch.c runner/scratch.h \
     runner/transcript.c runner/transcript.h runner/backtrace.c runner/backtrace.h
 
 # From cells to verdicts

@@ -60,6 +60,7 @@ bool launcher_open(struct launcher *launcher, const struct options *options,
 void launcher_clear(struct launcher *launcher)
 {
     face_clear(&launcher->face);
+    g_free(launcher->scratch);
     g_strfreev(launcher->words);
     g_strfreev(launcher->wrapper);
     if (launcher->announced)
@@ -186,6 +187,8 @@ struct command launcher_command(struct launcher *launcher, const struct list_lin
     g_autoptr(GPtrArray) all_settings = words_new();
     bool crowded = line->ranks > launcher->cores;
 
+    if (launcher->scratch)
+        words_add(all_settings, "MTEST_SCRATCH=%s", launcher->scratch);
     if (settings)
         words_extend(all_settings, settings);
     words_extend(all_settings, line->environment);

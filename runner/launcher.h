@@ -15,6 +15,7 @@ struct launcher {
     struct face face;
     unsigned cores;
     const char *yield_library;
+    char *scratch; /* the jobs' MTEST_SCRATCH; null during the probe */
     GHashTable *announced;
 };
 

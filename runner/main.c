@@ -3,6 +3,7 @@
 #include "runner/known.h"
 #include "runner/matrix.h"
 #include "runner/plain.h"
+#include "runner/scratch.h"
 #include "runner/summary.h"
 #include "runner/text.h"
 
@@ -44,6 +45,7 @@ static bool prepare(struct run *run)
 static void run_jobs(struct run *run)
 {
     progress_start(&run->progress, &run->plan);
+    run->launcher.scratch = scratch_folder_make(run->results.folder, &run->error);
     for (guint i = 0; i < run->plan.jobs->len && run_goes_on(run); i++) {
         const struct job *job = run->plan.jobs->pdata[i];
 
@@ -53,6 +55,8 @@ static void run_jobs(struct run *run)
             plain_run(run, job);
     }
     progress_erase(&run->progress);
+    if (run->launcher.scratch)
+        scratch_folder_remove(run->launcher.scratch);
 }
 
 static void print_error(struct run *run)
