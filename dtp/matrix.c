@@ -115,8 +115,12 @@ static void describe_values(struct builder *b)
     for (int column = FIRST_AXIS_COLUMN; column < b->size_column; column++) {
         const struct dtp_axis *axis = axis_at(b, column);
 
-        for (int i = 0; axis->costly && axis->values[i]; i++)
-            traits[value_at(b, column, i)].costly = strcmp(axis->values[i], axis->costly) == 0;
+        for (int i = 0; axis->values[i]; i++) {
+            struct dtp_traits *value = &traits[value_at(b, column, i)];
+
+            value->costly = axis->costly && strcmp(axis->values[i], axis->costly) == 0;
+            value->narrow = axis->bulky && strcmp(axis->values[i], axis->bulky) == 0;
+        }
     }
     for (int i = 0; i < b->size_count; i++) {
         traits[size_value(b, i)].tiny = b->sizes[i].scale == DTP_SIZE_TINY;

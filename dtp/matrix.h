@@ -16,6 +16,7 @@ struct dtp_axis {
     bool in_smoke;             /* smoke runs each value on host/host and on device/device */
     bool meets_large_sizes;    /* each value meets each size above 256 KiB */
     const char *costly;        /* a value to use only where the covering needs it, or null */
+    const char *bulky;         /* a value to choose seldom beside a large size, or null */
 };
 
 struct dtp_pair {

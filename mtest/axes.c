@@ -35,10 +35,7 @@ static const struct {
       { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
     { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
     { MTEST_AXIS_INTERCOMM,
-      { .name = "comm",
-        .values = VALUES("world", "reversed", "split", "inter"),
-        .in_smoke = true,
-        .costly = "inter" } },
+      { .name = "comm", .values = VALUES("world", "reversed", "split", "inter") } },
     { MTEST_AXIS_LAYOUT,
       { .name = "layout",
         .values = VALUES("contiguous", "random", "random_send", "random_recv", "backward"),
@@ -46,7 +43,8 @@ static const struct {
         .meets_large_sizes = true,
         .costly = "backward" } },
     { MTEST_AXIS_LARGE, { .name = "large", .values = VALUES("no", "yes"), .in_smoke = true } },
-    { MTEST_AXIS_BLOCKS, { .name = "blocks", .values = VALUES("even", "uneven") } },
+    { MTEST_AXIS_BLOCKS,
+      { .name = "blocks", .values = VALUES("even", "uneven"), .bulky = "uneven" } },
     { MTEST_AXIS_DISPLS, { .name = "displs", .values = VALUES("packed", "spread") } },
     { MTEST_AXIS_RESULT, { .name = "result", .values = result_kinds } },
 };
@@ -204,8 +202,13 @@ bool mtest_plan(const struct mtest *test, const struct mtest_options *options, i
             add_axis(plan, *axis);
     }
     for (size_t i = 0; i < sizeof library_axes / sizeof *library_axes; i++) {
+        struct dtp_axis axis = library_axes[i].axis;
+
+        /* MPIs hang where both groups have several ranks, and each hang costs a launch. */
+        if (library_axes[i].flag == MTEST_AXIS_INTERCOMM && np >= 4)
+            axis.costly = "inter";
         if (flags & library_axes[i].flag)
-            add_axis(plan, library_axes[i].axis);
+            add_axis(plan, axis);
     }
     for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++) {
         if (!equal(axis->name, "op"))
