@@ -104,10 +104,10 @@ static void run(struct mtest_cell *c)
 /* The read and the write whose names end in `suffix`. */
 /* clang-format off */
 #define TESTS(prefix, suffix, call, ...)                                                           \
-    { .name = "io/file_" prefix "read" suffix, RUN_OR_SKIP, .variant = 2 * (call),                  \
-      .axes = AXES, __VA_ARGS__ },                                                                 \
-    { .name = "io/file_" prefix "write" suffix, RUN_OR_SKIP, .variant = 2 * (call) + 1,             \
-      .axes = AXES, __VA_ARGS__ }
+    { .name = "io/file_" prefix "read" suffix, RUN_OR_SKIP, .variant = 2 * (call),                 \
+      .axes = AXES, .exclusions = exclusions, __VA_ARGS__ },                                       \
+    { .name = "io/file_" prefix "write" suffix, RUN_OR_SKIP, .variant = 2 * (call) + 1,            \
+      .axes = AXES, .exclusions = exclusions, __VA_ARGS__ }
 #define TESTS_IN_BOTH_FORMS(...)                                                                   \
     TESTS("", __VA_ARGS__), TESTS("i", __VA_ARGS__, .form = MTEST_NONBLOCKING)
 /* clang-format on */
@@ -133,15 +133,20 @@ static const struct dtp_axis one_view[] = { FILE_AXES(common_views), { 0 } };
 static const struct dtp_axis any_order[] = { FILE_AXES(common_views),
                                              { .name = "order", .values = orders },
                                              { 0 } };
-static const struct mtest_exclusion even_races[] = { { "order", "racing", "blocks", "uneven" },
-                                                     { 0 } };
+static const struct mtest_exclusion exclusions[] = {
+    /* Apart, so that a failure names its side. Interleaved views give random buffers a file with
+       holes. */
+    { "layout", "random", "filetype", "random" },
+    { "order", "racing", "blocks", "uneven" },
+    { 0 },
+};
 
 static const struct mtest tests[] = {
     TESTS_IN_BOTH_FORMS("", PLAIN, .own_axes = any_view),
     TESTS_IN_BOTH_FORMS("_all", ALL, .own_axes = any_view),
     TESTS_IN_BOTH_FORMS("_at", AT, .own_axes = any_view),
     TESTS_IN_BOTH_FORMS("_at_all", AT_ALL, .own_axes = any_view),
-    TESTS_IN_BOTH_FORMS("_shared", SHARED, .own_axes = any_order, .exclusions = even_races),
+    TESTS_IN_BOTH_FORMS("_shared", SHARED, .own_axes = any_order),
     TESTS("", "_ordered", ORDERED, .own_axes = one_view),
     TESTS("", "_all_begin", ALL_BEGIN, .own_axes = any_view),
     TESTS("", "_at_all_begin", AT_ALL_BEGIN, .own_axes = any_view),
