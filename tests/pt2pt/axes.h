@@ -13,7 +13,7 @@ enum {
 #define AXIS(axis, smoke, ...) \
     { .name = (axis), .values = (const char *const[]){ __VA_ARGS__, NULL }, .in_smoke = (smoke) }
 /* clang-format on */
-#define PEER_AXIS AXIS("peer", true, "other", "self")
+#define PEER_AXIS AXIS("peer", true, "next", "self")
 #define ARRIVAL_AXIS AXIS("arrival", true, "any", "expected", "unexpected")
 /* For a call that cannot tell the sender when its receive is posted. */
 #define UNEXPECTED_AXIS AXIS("arrival", true, "any", "unexpected")
