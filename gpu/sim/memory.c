@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 
 enum {
-    HOST_ALIGNMENT = 256,
     /* Smaller blocks keep their pages when freed, which saves the next one its page faults. */
     RETURN_PAGES_FROM = 64 << 20,
 };
@@ -78,11 +77,14 @@ static enum sim_result take_device_memory(struct sim_block *block)
     return result == SIM_OK ? result : first_error(result, return_storage(block));
 }
 
+/* Not from the heap, as with a real driver: UCX would merge it with host ranges that it caches. */
 static enum sim_result take_host_memory(struct sim_block *block)
 {
-    if (posix_memalign(&block->allocation.base, HOST_ALIGNMENT, block->allocation.size) != 0)
+    void *base = mmap(NULL, block->allocation.size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base == MAP_FAILED)
         return SIM_NO_MEMORY;
-    block->bytes = block->allocation.base;
+    block->bytes = block->allocation.base = base;
     return SIM_OK;
 }
 
@@ -103,7 +105,8 @@ static enum sim_result release(struct sim_block *block)
         break;
     case SIM_PINNED:
     case SIM_MANAGED:
-        free(block->bytes);
+        if (munmap(block->bytes, block->allocation.size) != 0)
+            result = SIM_SYSTEM_ERROR;
         break;
     case SIM_REGISTERED:
         break;
