@@ -1,19 +1,31 @@
 # -rpath makes Libtool build a shared object, though this one is never installed.
 check_LTLIBRARIES += selftest/faults/memtrix-faults.la
 selftest_faults_memtrix_faults_la_SOURCES = \
+    selftest/faults/alter.c selftest/faults/alter.h \
     selftest/faults/call.c selftest/faults/call.h \
+    selftest/faults/comm.c selftest/faults/comm.h \
     selftest/faults/faults.c selftest/faults/faults.h \
+    selftest/faults/late.c selftest/faults/late.h \
+    selftest/faults/lose.c selftest/faults/lose.h \
+    selftest/faults/pending.c selftest/faults/pending.h \
     selftest/faults/region.c selftest/faults/region.h \
     selftest/faults/settings.c selftest/faults/settings.h \
     selftest/faults/support.c selftest/faults/support.h \
+    selftest/faults/wrap.h \
+    selftest/faults/wrap_io.c \
+    selftest/faults/wrap_local.c \
+    selftest/faults/wrap_movement.c \
     selftest/faults/wrap_pt2pt.c \
     selftest/faults/wrap_reductions.c \
-    selftest/faults/wrap_requests.c
+    selftest/faults/wrap_requests.c \
+    selftest/faults/wrap_rma.c
 selftest_faults_memtrix_faults_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 selftest_faults_memtrix_faults_la_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS) \
     -module -avoid-version -rpath /nowhere -export-symbols-regex '^MPI_'
 selftest_faults_memtrix_faults_la_LIBADD = $(MPI_LIBS)
 
+EXTRA_DIST += selftest/faults/applies.txt selftest/faults/judge.awk selftest/faults/prove.bash
+
 .PHONY: check-faults
-check-faults: check-programs
-	@$(RUN_CHECKS) faults
+check-faults: all selftest/faults/memtrix-faults.la
+	@bash $(srcdir)/selftest/faults/prove.bash

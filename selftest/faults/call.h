@@ -1,24 +1,28 @@
-/* A wrapper describes its arguments in a struct call, and knows nothing of the faults:
- *
- *     struct call call = { .comm = comm, .input = { .base = buf, .count = count, .type = type } };
- *
- *     if (call_begin(&call, __func__))
- *         call.error = PMPI_Send(buf, count, type, dest, tag, comm);
- *     return call_end(&call);
- */
+/* A wrapper describes its arguments in a struct call, and knows nothing of the faults. */
 #ifndef FAULTS_CALL_H
 #define FAULTS_CALL_H
-
-#include <stdbool.h>
 
 #include "selftest/faults/region.h"
 
 /* The output combines the inputs of ranks 0 to `ranks` - 1, from element `first` on. */
 struct reduction {
     bool present;
+    MPI_Comm comm;
     MPI_Op op;
     int ranks;
     size_t first;
+};
+
+/* The target of a one-sided call. */
+struct remote {
+    bool present;
+    MPI_Win win;
+    int rank;
+    MPI_Aint displacement;
+    MPI_Count count;
+    MPI_Datatype type;
+    MPI_Op op;           /* MPI_OP_NULL for a put or a get */
+    const void *compare; /* the input is delivered only if the output equals this */
 };
 
 struct call {
@@ -26,30 +30,41 @@ struct call {
     struct region output; /* none where the standard defines no result */
     struct region unused; /* an argument that this rank must leave alone */
     struct reduction reduction;
-    MPI_Status *status; /* for a blocking receive; call_begin replaces MPI_STATUS_IGNORE */
-    MPI_Comm comm;
-    int error;
+    struct remote remote;
+    void *position; /* in a packed buffer */
+    size_t position_width;
     bool in_place; /* the output overwrites the input */
-    bool receives; /* the status counts, and tells how much of the output was written */
+    bool delivers; /* any change to the input shows at another rank, or in a file */
+    bool counted;  /* the status has a count */
+    bool receives; /* it has a source and a tag too, and tells how much was written */
+
+    /* Moves a file pointer on, for a call that takes no offset. */
+    void (*skip)(const struct call *call);
+    MPI_File file;
+
+    MPI_Status *status; /* call_begin replaces MPI_STATUS_IGNORE */
+    int error;
 
     /* The rest belongs to the injector. */
-    bool armed;
     const char *name;
-    struct region posted; /* the output as it was described */
-    struct image saved;   /* what the fault keeps from before the call */
+    int round; /* counts the starts of a persistent request; otherwise 0 */
+    bool armed;
+    bool drop, shift;      /* asked of the call's arguments */
+    bool struck;           /* the call was made wrongly */
+    struct region posted;  /* the output as it was described */
+    struct image saved;    /* what the fault keeps from before the call */
+    struct image previous; /* what it keeps from the round before */
     MPI_Status own_status;
 };
 
 /* False if the real call is not to be made. */
-bool call_begin(struct call *call, const char *name);
+bool call_begin(struct call *call);
 
-/* Both return the error code for the caller. call_defer leaves the end to the wait or test that
- * completes the request: the call's arrays and handles must last until then. */
+/* The real call's arguments pass through these. */
+bool call_is_dropped(struct call *call);
+MPI_Offset call_offset(struct call *call, MPI_Offset offset);
+
+/* For when the operation is complete. Returns the error code for the caller. */
 int call_end(struct call *call);
-int call_defer(struct call *call, const MPI_Request *request);
-
-/* Ends the call that was deferred on `request`, if there is one. `status` is the real one, and
- * `status_wanted` says whether the caller will see it. */
-int call_complete(MPI_Request request, MPI_Status *status, bool status_wanted);
 
 #endif

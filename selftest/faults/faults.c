@@ -1,72 +1,23 @@
 #include "selftest/faults/faults.h"
 
-#include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "selftest/faults/settings.h"
+#include "selftest/faults/late.h"
+#include "selftest/faults/lose.h"
 #include "selftest/faults/support.h"
-
-/* Takes turns at the last, first and middle element, so that a check must cover both ends. */
-static size_t choose_element(const struct image *image)
-{
-    static atomic_uint turn;
-    size_t count = image->size / image->element_size;
-    const size_t choices[] = { count - 1, 0, count / 2 };
-
-    return choices[atomic_fetch_add(&turn, 1) % 3] * image->element_size;
-}
-
-/* The first byte of an element is never padding. In a little-endian float this is the least
- * change there can be. */
-static bool flip_bit(const struct region *region)
-{
-    struct image image = region_read(region);
-
-    if (image.size > 0) {
-        image.bytes[choose_element(&image)] ^= 1;
-        region_write(region, image.bytes);
-    }
-    free(image.bytes);
-    return image.size > 0;
-}
-
-static bool flip_output(struct call *call)
-{
-    return flip_bit(&call->output);
-}
 
 static bool flip_input(struct call *call)
 {
-    return !call->in_place && flip_bit(&call->input);
+    return !call->in_place && flip_bit(call, &call->input);
 }
 
 static bool flip_unused(struct call *call)
 {
-    return call->unused.base && flip_bit(&call->unused);
-}
-
-static bool swap_elements(struct call *call)
-{
-    struct image image = region_read(&call->output);
-    size_t width = image.element_size, at = width;
-
-    while (at < image.size && memcmp(image.bytes, image.bytes + at, width) == 0)
-        at += width;
-    if (at < image.size) {
-        for (size_t i = 0; i < width; i++) {
-            unsigned char first = image.bytes[i];
-
-            image.bytes[i] = image.bytes[at + i];
-            image.bytes[at + i] = first;
-        }
-        region_write(&call->output, image.bytes);
-    }
-    free(image.bytes);
-    return at < image.size;
+    return call->unused.base && flip_bit(call, &call->unused);
 }
 
 /* The receive buffer if there is one. In place, the input may reach past the result. */
@@ -106,15 +57,12 @@ static bool write_into_gap(struct call *call)
         return false;
 
     const struct bounds bounds = region_bounds(&call->output);
-    const size_t span = bounds.end - bounds.start;
-    unsigned char *map = injector_alloc(span);
     unsigned char *ones = memset(injector_alloc(bytes), 0xff, bytes);
-    struct region copy = call->output;
+    unsigned char *map;
 
-    copy.base = map + ((const unsigned char *)call->output.base - bounds.start);
-    region_write(&copy, ones);
+    region_copy(&call->output, ones, &map);
 
-    const unsigned char *gap = memchr(map, 0, span);
+    const unsigned char *gap = memchr(map, 0, bounds.end - bounds.start);
     const bool found = gap != NULL;
 
     if (found)
@@ -122,23 +70,6 @@ static bool write_into_gap(struct call *call)
     free(ones);
     free(map);
     return found;
-}
-
-static bool differs(const struct region *region, const unsigned char *bytes)
-{
-    struct image image = region_read(region);
-    bool different = memcmp(image.bytes, bytes, image.size) != 0;
-
-    free(image.bytes);
-    return different;
-}
-
-static bool overwrite(const struct region *region, const unsigned char *bytes)
-{
-    bool different = differs(region, bytes);
-
-    region_write(region, bytes);
-    return different;
 }
 
 /* A call that did nothing at all would hang its peers. This one serves them, and is undone. */
@@ -149,134 +80,87 @@ static void save_output(struct call *call)
 
 static bool restore_output(struct call *call)
 {
-    return overwrite(&call->output, call->saved.bytes);
+    return region_overwrite(&call->output, call->saved.bytes);
 }
 
-/* Gives the output the previous right result of its size, as a stale staging buffer would. */
-static bool replay_result(struct call *call)
+/* The last block that has data lands a little too high, but not past the guard. */
+static bool displace_block(struct call *call)
 {
-    static struct result {
-        struct result *next;
-        struct image image;
-    } * results;
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct image right = region_read(&call->output);
-    struct result *earlier;
-    bool changed = false;
+    int index = call->output.blocks - 1;
+    struct region block = { 0 };
 
-    MUST(pthread_mutex_lock(&lock));
-    earlier = results;
-    while (earlier && earlier->image.size != right.size)
-        earlier = earlier->next;
-    if (earlier) {
-        region_write(&call->output, earlier->image.bytes);
-        changed = differs(&call->output, right.bytes);
-        free(earlier->image.bytes);
-    } else {
-        earlier = injector_alloc(sizeof(*earlier));
-        earlier->next = results;
-        results = earlier;
-    }
-    earlier->image = right;
-    MUST(pthread_mutex_unlock(&lock));
-    return changed;
-}
-
-static void gather_shares(struct call *call)
-{
-    struct image share;
-    int ranks;
-
-    if (!call->reduction.present)
-        return;
-    MUST(PMPI_Comm_size(call->comm, &ranks));
-    share = region_read(&call->input);
-    call->saved = share;
-    call->saved.bytes = injector_alloc(share.size * ranks);
-    MUST(PMPI_Allgather(share.bytes, (int)share.size, MPI_BYTE, call->saved.bytes, (int)share.size,
-                        MPI_BYTE, call->comm));
-    free(share.bytes);
-}
-
-/* MPI_UNDEFINED if the chosen rank is not a member. */
-static int chosen_rank_in(MPI_Comm comm)
-{
-    MPI_Group world, group;
-    int rank;
-
-    MUST(PMPI_Comm_group(MPI_COMM_WORLD, &world));
-    MUST(PMPI_Comm_group(comm, &group));
-    MUST(PMPI_Group_translate_ranks(world, 1, &settings_get()->rank, group, &rank));
-    MUST(PMPI_Group_free(&group));
-    MUST(PMPI_Group_free(&world));
-    return rank;
-}
-
-static void combine_into_output(const struct call *call, const unsigned char *share)
-{
-    struct bounds bounds = region_bounds(&call->output);
-    unsigned char *memory = injector_alloc(bounds.end - bounds.start);
-    struct region operand = call->output;
-
-    operand.base = memory + ((const unsigned char *)call->output.base - bounds.start);
-    region_write(&operand, share);
-    MUST(PMPI_Reduce_local(operand.base, (void *)call->output.base, (int)operand.count,
-                           operand.type, call->reduction.op));
-    free(memory);
-}
-
-/* Reduces again without the chosen rank. That needs no identity element, so it suits any op. */
-static bool lose_share(struct call *call)
-{
-    const struct image *shares = &call->saved;
-    struct image right;
-    bool first = true, changed;
-    int lost;
-
-    if (!call->reduction.present || region_bytes(&call->output) == 0)
+    while (index >= 0 && region_bytes(&block) == 0)
+        block = region_block(&call->output, index--);
+    if (region_bytes(&block) == 0)
         return false;
-    lost = chosen_rank_in(call->comm);
-    right = region_read(&call->output);
-    for (int rank = call->reduction.ranks - 1; rank >= 0; rank--) {
-        const unsigned char *share =
-            shares->bytes + rank * shares->size + call->reduction.first * shares->element_size;
 
-        if (rank == lost)
-            continue;
-        if (first)
-            region_write(&call->output, share);
-        else
-            combine_into_output(call, share);
-        first = false;
-    }
-    changed = differs(&call->output, right.bytes);
+    const struct image right = region_read(&block);
+    struct region moved = block;
+
+    moved.base = (const char *)block.base + sizeof(int);
+    region_write(&block, call->saved.bytes + call->saved.size - right.size);
+    region_write(&moved, right.bytes);
+
+    const bool changed = region_differs(&block, right.bytes);
+
     free(right.bytes);
     return changed;
 }
 
+static void drop_data(struct call *call)
+{
+    call->drop = call->delivers && region_bytes(&call->input) > 0;
+}
+
+static void shift_offset(struct call *call)
+{
+    call->shift = region_bytes(&call->output) > 0 || (call->delivers && region_bytes(&call->input));
+    if (call->shift && call->skip) {
+        call->skip(call);
+        call->struck = true;
+    }
+}
+
 static bool wrong_source(struct call *call)
 {
-    if (call->status)
-        call->status->MPI_SOURCE ^= 1;
-    return call->status != NULL;
+    if (!call->status || !call->receives)
+        return false;
+    call->status->MPI_SOURCE ^= 1;
+    return true;
 }
 
 static bool wrong_tag(struct call *call)
 {
-    if (call->status)
-        call->status->MPI_TAG ^= 1;
-    return call->status != NULL;
+    if (!call->status || !call->receives)
+        return false;
+    call->status->MPI_TAG ^= 1;
+    return true;
 }
 
 /* One element too many. */
 static bool wrong_count(struct call *call)
 {
-    struct region longer = call->output;
+    struct region longer = call->output.blocks > 0 ? call->output : call->input;
 
     if (!call->status)
         return false;
     longer.count++;
     MUST(PMPI_Status_set_elements_x(call->status, MPI_BYTE, region_bytes(&longer)));
+    return true;
+}
+
+/* One byte too few, which keeps the next call inside the buffer. */
+static bool wrong_position(struct call *call)
+{
+    if (!call->position || region_bytes(&call->output) == 0)
+        return false;
+    if (call->position_width == sizeof(int)) {
+        --*(int *)call->position;
+    } else {
+        const int64_t less = number_at((struct numbers){ call->position, sizeof(less) }, 0) - 1;
+
+        memcpy(call->position, &less, sizeof(less));
+    }
     return true;
 }
 
@@ -305,19 +189,31 @@ static void hang(struct call *call)
 }
 
 static const struct fault faults[] = {
-    { "flip", .spoil = flip_output },
-    { "swap", .spoil = swap_elements },
+    { "flip", .alter = flip_bit },
+    { "swap", .alter = swap_elements },
+    { "blocks", .alter = swap_blocks },
+    { "replay", .alter = replay_earlier },
+    { "repeat", .alter = repeat_round },
+    { "sent_flip", .alter_sent = flip_bit },
+    { "sent_swap", .alter_sent = swap_elements },
+    { "sent_blocks", .alter_sent = swap_blocks },
+    { "sent_replay", .alter_sent = replay_earlier },
+    { "sent_repeat", .alter_sent = repeat_round },
     { "before", .spoil = write_before },
     { "after", .spoil = write_after },
     { "gap", .spoil = write_into_gap },
     { "input", .spoil = flip_input },
     { "unused", .spoil = flip_unused },
     { "nothing", .prepare = save_output, .spoil = restore_output },
-    { "replay", .spoil = replay_result },
+    { "displace", .prepare = save_output, .spoil = displace_block },
+    { "drop", .prepare = drop_data },
+    { "offset", .prepare = shift_offset },
+    { "late", .prepare = late_prepare, .spoil = late_hold_back },
     { "lose", .collective = true, .prepare = gather_shares, .spoil = lose_share },
     { "source", .spoil = wrong_source },
     { "tag", .spoil = wrong_tag },
     { "count", .spoil = wrong_count },
+    { "position", .spoil = wrong_position },
     { "error", .spoil = return_error },
     { "refuse", .replace = refuse },
     { "crash", .replace = crash },

@@ -2,7 +2,7 @@
 #ifndef FAULTS_FAULTS_H
 #define FAULTS_FAULTS_H
 
-#include "selftest/faults/call.h"
+#include "selftest/faults/alter.h"
 
 struct fault {
     const char *name;
@@ -13,6 +13,10 @@ struct fault {
 
     /* Runs in place of the real call. */
     void (*replace)(struct call *call);
+
+    /* Changes the result; or changes the input for as long as the real call runs. */
+    alteration *alter;
+    alteration *alter_sent;
 
     /* Runs once the real call is complete; the status is null unless the caller will see one.
      * True only if the outcome is now wrong, so that a test which passes has missed it. */

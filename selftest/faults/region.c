@@ -2,18 +2,21 @@
 
 #include <float.h>
 #include <limits.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "selftest/faults/support.h"
 
-struct block {
-    unsigned char *start;
-    MPI_Count count;
-};
-
-static int block_count(const struct region *region)
+MPI_Count number_at(struct numbers numbers, int index)
 {
-    return region->counts ? region->blocks : region->count > 0;
+    if (numbers.width == sizeof(int))
+        return ((const int *)numbers.items)[index];
+
+    int64_t wide;
+
+    memcpy(&wide, (const char *)numbers.items + index * sizeof(wide), sizeof(wide));
+    return wide;
 }
 
 static MPI_Aint extent_of(MPI_Datatype type)
@@ -26,34 +29,53 @@ static MPI_Aint extent_of(MPI_Datatype type)
 
 static size_t size_of(MPI_Datatype type)
 {
-    int size;
+    MPI_Count size;
 
-    MUST(PMPI_Type_size(type, &size));
+    MUST(PMPI_Type_size_x(type, &size));
     return size;
 }
 
-static struct block block_at(const struct region *region, int index)
+struct region region_of(const void *base, MPI_Count count, MPI_Datatype type)
 {
-    unsigned char *base = (unsigned char *)region->base;
+    return (struct region){ .base = base, .blocks = 1, .count = count, .type = type };
+}
+
+struct region region_with_blocks(struct region region, int blocks)
+{
+    region.blocks = region.base == MPI_IN_PLACE ? 0 : blocks;
+    return region;
+}
+
+static MPI_Count count_at(const struct region *region, int index)
+{
+    return region->counts.items ? number_at(region->counts, index) : region->count;
+}
+
+struct region region_block(const struct region *region, int index)
+{
     MPI_Aint offset = 0;
 
-    if (!region->counts)
-        return (struct block){ base, region->count };
-    if (region->displacements) {
-        offset = region->displacements[index];
+    if (region->displacements.items) {
+        offset = number_at(region->displacements, index);
     } else {
         for (int i = 0; i < index; i++)
-            offset += region->counts[i];
+            offset += count_at(region, i);
     }
-    return (struct block){ base + offset * extent_of(region->type), region->counts[index] };
+    if (!region->types && offset != 0)
+        offset *= extent_of(region->type);
+    return region_of((const char *)region->base + offset, count_at(region, index),
+                     region->types ? region->types[index] : region->type);
 }
 
 size_t region_bytes(const struct region *region)
 {
     size_t bytes = 0;
 
-    for (int i = 0; i < block_count(region); i++)
-        bytes += block_at(region, i).count * size_of(region->type);
+    for (int i = 0; i < region->blocks; i++) {
+        const struct region block = region_block(region, i);
+
+        bytes += block.count > 0 ? block.count * size_of(block.type) : 0;
+    }
     return bytes;
 }
 
@@ -67,18 +89,19 @@ static int packed_size(const struct region *region)
 }
 
 /* An x87 long double holds 10 bytes of value, and MPI packs the rest too. */
-static void clear_padding(const struct image *image, MPI_Datatype type)
+static void clear_padding(unsigned char *bytes, const struct region *block)
 {
     const size_t width = sizeof(long double), used = LDBL_MANT_DIG == 64 ? 10 : width;
+    const size_t element_size = size_of(block->type);
     size_t per_element = 0;
 
-    if (type == MPI_LONG_DOUBLE || type == MPI_LONG_DOUBLE_INT)
+    if (block->type == MPI_LONG_DOUBLE || block->type == MPI_LONG_DOUBLE_INT)
         per_element = 1;
-    else if (type == MPI_C_LONG_DOUBLE_COMPLEX)
+    else if (block->type == MPI_C_LONG_DOUBLE_COMPLEX)
         per_element = 2;
     for (size_t i = 0; i < per_element; i++) {
-        for (size_t at = i * width; at < image->size; at += image->element_size)
-            memset(image->bytes + at + used, 0, width - used);
+        for (MPI_Count element = 0; element < block->count; element++)
+            memset(bytes + element * element_size + i * width + used, 0, width - used);
     }
 }
 
@@ -87,16 +110,17 @@ struct image region_read(const struct region *region)
     int size = packed_size(region), position = 0;
     struct image image = { .bytes = injector_alloc(size), .size = size };
 
-    if (size == 0)
-        return image;
-    for (int i = 0; i < block_count(region); i++) {
-        struct block block = block_at(region, i);
+    for (int i = 0; i < region->blocks; i++) {
+        const struct region block = region_block(region, i);
+        unsigned char *packed = image.bytes + position;
 
-        MUST(PMPI_Pack(block.start, (int)block.count, region->type, image.bytes, size, &position,
+        if (region_bytes(&block) == 0)
+            continue;
+        MUST(PMPI_Pack(block.base, (int)block.count, block.type, image.bytes, size, &position,
                        MPI_COMM_SELF));
+        clear_padding(packed, &block);
+        image.element_size = size_of(block.type);
     }
-    image.element_size = size_of(region->type);
-    clear_padding(&image, region->type);
     return image;
 }
 
@@ -104,19 +128,38 @@ void region_write(const struct region *region, const unsigned char *bytes)
 {
     int size = packed_size(region), position = 0;
 
-    for (int i = 0; i < block_count(region) && position < size; i++) {
-        struct block block = block_at(region, i);
+    for (int i = 0; i < region->blocks; i++) {
+        const struct region block = region_block(region, i);
 
-        MUST(PMPI_Unpack(bytes, size, &position, block.start, (int)block.count, region->type,
-                         MPI_COMM_SELF));
+        if (region_bytes(&block) > 0)
+            MUST(PMPI_Unpack(bytes, size, &position, (void *)block.base, (int)block.count,
+                             block.type, MPI_COMM_SELF));
     }
 }
 
-static void include_element(struct bounds *bounds, unsigned char *element, MPI_Datatype type)
+bool region_differs(const struct region *region, const unsigned char *bytes)
 {
+    struct image image = region_read(region);
+    bool different = memcmp(image.bytes, bytes, image.size) != 0;
+
+    free(image.bytes);
+    return different;
+}
+
+bool region_overwrite(const struct region *region, const unsigned char *bytes)
+{
+    bool different = region_differs(region, bytes);
+
+    region_write(region, bytes);
+    return different;
+}
+
+static void include_element(struct bounds *bounds, const struct region *block, MPI_Count index)
+{
+    unsigned char *element = (unsigned char *)block->base + index * extent_of(block->type);
     MPI_Aint lower_bound, extent;
 
-    MUST(PMPI_Type_get_true_extent(type, &lower_bound, &extent));
+    MUST(PMPI_Type_get_true_extent(block->type, &lower_bound, &extent));
     if (!bounds->start || element + lower_bound < bounds->start)
         bounds->start = element + lower_bound;
     if (!bounds->end || element + lower_bound + extent > bounds->end)
@@ -127,14 +170,27 @@ struct bounds region_bounds(const struct region *region)
 {
     struct bounds bounds = { 0 };
 
-    for (int i = 0; i < block_count(region); i++) {
-        struct block block = block_at(region, i);
+    for (int i = 0; i < region->blocks; i++) {
+        const struct region block = region_block(region, i);
 
-        if (block.count == 0)
+        if (region_bytes(&block) == 0)
             continue;
-        include_element(&bounds, block.start, region->type);
-        include_element(&bounds, block.start + (block.count - 1) * extent_of(region->type),
-                        region->type);
+        include_element(&bounds, &block, 0);
+        include_element(&bounds, &block, block.count - 1);
     }
+    if (!bounds.start)
+        injector_die("an empty buffer has no bounds");
     return bounds;
+}
+
+struct region region_copy(const struct region *region, const unsigned char *bytes,
+                          unsigned char **memory)
+{
+    const struct bounds bounds = region_bounds(region);
+    struct region copy = *region;
+
+    *memory = injector_alloc(bounds.end - bounds.start);
+    copy.base = *memory + ((const unsigned char *)region->base - bounds.start);
+    region_write(&copy, bytes);
+    return copy;
 }

@@ -4,16 +4,28 @@
 #define FAULTS_REGION_H
 
 #include <mpi.h>
+#include <stdbool.h>
 #include <stddef.h>
 
-/* `count` elements or, if there are `counts`, that many in each block. All zero is no region. */
+/* An array of int, MPI_Aint or MPI_Count. */
+struct numbers {
+    const void *items;
+    size_t width;
+};
+
+#define NUMBERS(array) ((struct numbers){ array, sizeof(*(array)) })
+
+MPI_Count number_at(struct numbers numbers, int index);
+
+/* A row of blocks. All zero is no region. */
 struct region {
     const void *base;
-    MPI_Count count;
-    MPI_Datatype type;
     int blocks;
-    const int *counts;
-    const int *displacements; /* in extents; null if the blocks follow each other */
+    MPI_Count count; /* in each block, unless there are `counts` */
+    MPI_Datatype type;
+    struct numbers counts;
+    struct numbers displacements; /* in extents; none if the blocks follow each other */
+    const MPI_Datatype *types;    /* with these, displacements are in bytes */
 };
 
 /* A region's elements, back to back. Padding is zero, so bytes differ only where values do. */
@@ -29,13 +41,26 @@ struct bounds {
     unsigned char *end;
 };
 
+/* One block. */
+struct region region_of(const void *base, MPI_Count count, MPI_Datatype type);
+struct region region_block(const struct region *region, int index);
+
+/* The same row with this many blocks, or no region if it is MPI_IN_PLACE. */
+struct region region_with_blocks(struct region region, int blocks);
+
 size_t region_bytes(const struct region *region);
 struct image region_read(const struct region *region);
 
-/* Takes region_bytes() bytes of an image. */
+/* Both take region_bytes() bytes of an image. The second says whether that changed anything. */
 void region_write(const struct region *region, const unsigned char *bytes);
+bool region_overwrite(const struct region *region, const unsigned char *bytes);
+bool region_differs(const struct region *region, const unsigned char *bytes);
 
-/* The region must not be empty. */
+/* For both, the region must not be empty. */
 struct bounds region_bounds(const struct region *region);
+
+/* Lays an image out like the region, in new zeroed memory. The caller frees `*memory`. */
+struct region region_copy(const struct region *region, const unsigned char *bytes,
+                          unsigned char **memory);
 
 #endif

@@ -3,12 +3,15 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "mtest/protocol.h"
@@ -49,6 +52,7 @@ static void read_settings(void)
         injector_die("MEMTRIX_FAULT=%s names no fault", fault);
     settings.calls = text("MEMTRIX_FAULT_CALL", "*");
     settings.rank = (int)number("MEMTRIX_FAULT_RANK", ranks - 1);
+    settings.round = (int)number("MEMTRIX_FAULT_ROUND", INT_MAX);
     settings.min_bytes = number("MEMTRIX_FAULT_MIN_BYTES", SIZE_MAX);
     settings.in_place_only = number("MEMTRIX_FAULT_IN_PLACE", 1);
     settings.log = log ? open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : STDERR_FILENO;
@@ -62,6 +66,28 @@ const struct settings *settings_get(void)
 
     MUST(pthread_once(&once, read_settings));
     return &settings;
+}
+
+/* A cell's id begins with FOLDER/CALL/, where the call is in lower case and lacks MPI_. */
+static bool is_under_test(const char *call)
+{
+    const char *slash = strchr(current_cell, '/');
+
+    if (!slash)
+        return false;
+
+    const size_t length = strcspn(slash + 1, "/");
+
+    call += strlen("MPI_");
+    return strncasecmp(call, slash + 1, length) == 0 &&
+           (call[length] == '\0' || strcmp(call + length, "_c") == 0);
+}
+
+bool settings_select_name(const char *call)
+{
+    if (strcmp(settings.calls, "tested") == 0)
+        return is_under_test(call);
+    return fnmatch(settings.calls, call, FNM_CASEFOLD) == 0;
 }
 
 int MPI_Pcontrol(const int level, ...)

@@ -9,12 +9,15 @@ struct settings {
     const char *calls;
     int rank;
     int own_rank;
+    int round; /* 0 for all */
     size_t min_bytes;
     bool in_place_only;
     int log;
 };
 
 const struct settings *settings_get(void);
+
+bool settings_select_name(const char *call);
 
 /* Records one injection. */
 void settings_log(const char *call, size_t bytes);

@@ -1,25 +1,64 @@
-#include "selftest/faults/call.h"
+#include "selftest/faults/wrap.h"
 
-int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+static struct call exchange(struct region input, int dest, struct region output)
 {
-    struct call call = { .comm = comm, .input = { .base = buf, .count = count, .type = datatype } };
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Send(buf, count, datatype, dest, tag, comm);
-    return call_end(&call);
-}
-
-int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-             MPI_Status *status)
-{
-    struct call call = {
-        .comm = comm,
-        .output = { .base = buf, .count = count, .type = datatype },
-        .receives = true,
-        .status = status,
+    return (struct call){
+        .input = input,
+        .output = output,
+        .delivers = input.blocks > 0 && dest != MPI_PROC_NULL,
+        .in_place = input.blocks > 0 && output.blocks > 0 && input.base == output.base,
+        .counted = output.blocks > 0,
+        .receives = output.blocks > 0,
     };
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Recv(buf, count, datatype, source, tag, comm, call.status);
-    return call_end(&call);
 }
+
+#define BUFFER region_of(buf, count, type)
+#define SENDS(input) exchange(input, dest, (struct region){ 0 })
+#define RECEIVES(output) exchange((struct region){ 0 }, MPI_PROC_NULL, output)
+
+/* clang-format off */
+#define TO(P) P(int, dest), P(int, sendtag)
+#define FROM(P) P(int, source), P(int, recvtag)
+#define SEND(P, Count, Displ)                                                                      \
+    P(const void *, buf), P##_SENT(Count, count), P(MPI_Datatype, type), TO(P), P(MPI_Comm, comm)
+#define INTO(P, Count) P(void *, buf), P(Count, count), P(MPI_Datatype, type)
+#define RECV(P, Count, Displ) INTO(P, Count), FROM(P), P(MPI_Comm, comm)
+#define MRECV(P, Count, Displ) INTO(P, Count), P(MPI_Message *, message)
+#define REPLACE(P, Count, Displ) INTO(P, Count), TO(P), FROM(P), P(MPI_Comm, comm)
+#define SENDRECV(P, Count, Displ)                                                                  \
+    P(const void *, sendbuf), P##_SENT(Count, sendcount), P(MPI_Datatype, sendtype), TO(P),        \
+    RECV(P, Count, Displ)
+#define PARTITIONS(P) P(int, partitions), P(MPI_Count, count), P(MPI_Datatype, type)
+#define PSEND(P, Count, Displ) P(const void *, buf), PARTITIONS(P), TO(P), P(MPI_Comm, comm)
+#define PRECV(P, Count, Displ) P(void *, buf), PARTITIONS(P), FROM(P), P(MPI_Comm, comm)
+
+#define WRAP_SEND(Name, Iname)                                                                     \
+    WRAP(BLOCKING, Name, SEND, SENDS(BUFFER))                                                      \
+    WRAP(NONBLOCKING, Iname, SEND, SENDS(BUFFER))                                                  \
+    WRAP(PERSISTENT, Name##_init, SEND, SENDS(BUFFER))
+
+WRAP_SEND(Send, Isend)
+WRAP_SEND(Bsend, Ibsend)
+WRAP_SEND(Ssend, Issend)
+WRAP_SEND(Rsend, Irsend)
+
+WRAP(WITH_STATUS, Recv, RECV, RECEIVES(BUFFER))
+WRAP(NONBLOCKING, Irecv, RECV, RECEIVES(BUFFER))
+WRAP(PERSISTENT, Recv_init, RECV, RECEIVES(BUFFER))
+WRAP(WITH_STATUS, Mrecv, MRECV, RECEIVES(BUFFER))
+WRAP(NONBLOCKING, Imrecv, MRECV, RECEIVES(BUFFER))
+
+#define SENDS_AND_RECEIVES exchange(region_of(sendbuf, sendcount, sendtype), dest, BUFFER)
+WRAP(WITH_STATUS, Sendrecv, SENDRECV, SENDS_AND_RECEIVES)
+WRAP(WITH_STATUS, Sendrecv_replace, REPLACE, exchange(BUFFER, dest, BUFFER))
+#ifdef MTEST_HAVE_ISENDRECV
+WRAP(NONBLOCKING, Isendrecv, SENDRECV, SENDS_AND_RECEIVES)
+WRAP(NONBLOCKING, Isendrecv_replace, REPLACE, exchange(BUFFER, dest, BUFFER))
+#endif
+
+#ifdef MTEST_HAVE_PARTITIONED
+#define ALL_PARTITIONS region_of(buf, partitions * count, type)
+PERSISTENT_WITH_INFO(Psend_init, PSEND, int, int, SENDS(ALL_PARTITIONS))
+PERSISTENT_WITH_INFO(Precv_init, PRECV, int, int, RECEIVES(ALL_PARTITIONS))
+#endif
+/* clang-format on */

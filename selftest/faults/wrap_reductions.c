@@ -1,210 +1,68 @@
-#include "selftest/faults/call.h"
-#include "selftest/faults/support.h"
-
-static int rank_in(MPI_Comm comm)
-{
-    int rank;
-
-    MUST(PMPI_Comm_rank(comm, &rank));
-    return rank;
-}
-
-static int size_of(MPI_Comm comm)
-{
-    int size;
-
-    MUST(PMPI_Comm_size(comm, &size));
-    return size;
-}
+#include "selftest/faults/comm.h"
+#include "selftest/faults/wrap.h"
 
 /* The other reductions are told as changes to this one. */
-static struct call allreduce(const void *sendbuf, void *recvbuf, MPI_Count count,
-                             MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+static struct call allreduce(const void *sendbuf, struct region output, MPI_Op op, MPI_Comm comm)
 {
-    bool in_place = sendbuf == MPI_IN_PLACE;
+    const bool in_place = sendbuf == MPI_IN_PLACE;
 
     return (struct call){
-        .comm = comm,
-        .input = { .base = in_place ? recvbuf : sendbuf, .count = count, .type = datatype },
-        .output = { .base = recvbuf, .count = count, .type = datatype },
+        .input = region_of(in_place ? output.base : sendbuf, output.count, output.type),
+        .output = output,
         .in_place = in_place,
-        .reduction = { .present = true, .op = op, .ranks = size_of(comm) },
+        .reduction = { .present = !comm_is_inter(comm),
+                       .comm = comm,
+                       .op = op,
+                       .ranks = comm_size(comm) },
     };
 }
 
-static struct call reduce(const void *sendbuf, void *recvbuf, MPI_Count count,
-                          MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+static struct call reduce(struct call call, int root)
 {
-    struct call call = allreduce(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (rank_in(comm) != root) {
+    if (!comm_is_root(call.reduction.comm, root)) {
         call.unused = call.output;
-        call.output.count = 0;
+        call.output.blocks = 0;
     }
+    call.input.blocks = comm_is_leaf(root);
     return call;
 }
 
-static struct call reduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[],
-                                  MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+/* The input has a block for each rank: of these counts, or else of the output's. */
+static struct call scattered(struct call call, struct numbers counts)
 {
-    int rank = rank_in(comm);
-    struct call call = allreduce(sendbuf, recvbuf, recvcounts[rank], datatype, op, comm);
+    const int rank = comm_rank(call.reduction.comm);
 
-    call.input.blocks = size_of(comm);
-    call.input.counts = recvcounts;
+    call.input.blocks = call.reduction.ranks;
+    call.input.counts = counts;
+    call.output.count = region_block(&call.input, rank).count;
     for (int i = 0; i < rank; i++)
-        call.reduction.first += recvcounts[i];
+        call.reduction.first += region_block(&call.input, i).count;
     return call;
 }
 
-static struct call reduce_scatter_block(const void *sendbuf, void *recvbuf, MPI_Count recvcount,
-                                        MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+static struct call scan(struct call call, bool inclusive)
 {
-    struct call call = allreduce(sendbuf, recvbuf, recvcount, datatype, op, comm);
-
-    call.input.count *= size_of(comm);
-    call.reduction.first = recvcount * rank_in(comm);
+    call.reduction.ranks = comm_rank(call.reduction.comm) + inclusive;
+    call.output.blocks = call.reduction.ranks > 0;
     return call;
 }
 
-static struct call scan(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                        MPI_Op op, MPI_Comm comm)
-{
-    struct call call = allreduce(sendbuf, recvbuf, count, datatype, op, comm);
+/* clang-format off */
+#define REDUCES(count) allreduce(sendbuf, region_of(recvbuf, count, type), op, comm)
 
-    call.reduction.ranks = rank_in(comm) + 1;
-    return call;
-}
+#define OPERANDS(P, Counts)                                                                        \
+    P(const void *, sendbuf), P(void *, recvbuf), P(Counts, count), P(MPI_Datatype, type),         \
+    P(MPI_Op, op)
+#define ALL(P, Count, Displ) OPERANDS(P, Count), P(MPI_Comm, comm)
+#define ROOTED(P, Count, Displ) OPERANDS(P, Count), P(int, root), P(MPI_Comm, comm)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): Count is a type. */
+#define VARYING(P, Count, Displ) OPERANDS(P, const Count *), P(MPI_Comm, comm)
 
-static struct call exscan(const void *sendbuf, void *recvbuf, MPI_Count count,
-                          MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
-{
-    struct call call = allreduce(sendbuf, recvbuf, count, datatype, op, comm);
-
-    call.reduction.ranks = rank_in(comm);
-    if (call.reduction.ranks == 0)
-        call.output.count = 0;
-    return call;
-}
-
-int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                  MPI_Comm comm)
-{
-    struct call call = allreduce(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
-    return call_end(&call);
-}
-
-int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                   MPI_Comm comm, MPI_Request *request)
-{
-    struct call call = allreduce(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Iallreduce(sendbuf, recvbuf, count, datatype, op, comm, request);
-    return call_defer(&call, request);
-}
-
-int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-               int root, MPI_Comm comm)
-{
-    struct call call = reduce(sendbuf, recvbuf, count, datatype, op, root, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Reduce(sendbuf, recvbuf, count, datatype, op, root, comm);
-    return call_end(&call);
-}
-
-int MPI_Ireduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                int root, MPI_Comm comm, MPI_Request *request)
-{
-    struct call call = reduce(sendbuf, recvbuf, count, datatype, op, root, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Ireduce(sendbuf, recvbuf, count, datatype, op, root, comm, request);
-    return call_defer(&call, request);
-}
-
-int MPI_Reduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[],
-                       MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
-{
-    struct call call = reduce_scatter(sendbuf, recvbuf, recvcounts, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Reduce_scatter(sendbuf, recvbuf, recvcounts, datatype, op, comm);
-    return call_end(&call);
-}
-
-int MPI_Ireduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[],
-                        MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
-{
-    struct call call = reduce_scatter(sendbuf, recvbuf, recvcounts, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error =
-            PMPI_Ireduce_scatter(sendbuf, recvbuf, recvcounts, datatype, op, comm, request);
-    return call_defer(&call, request);
-}
-
-int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount,
-                             MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
-{
-    struct call call = reduce_scatter_block(sendbuf, recvbuf, recvcount, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Reduce_scatter_block(sendbuf, recvbuf, recvcount, datatype, op, comm);
-    return call_end(&call);
-}
-
-int MPI_Ireduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount,
-                              MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
-{
-    struct call call = reduce_scatter_block(sendbuf, recvbuf, recvcount, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error =
-            PMPI_Ireduce_scatter_block(sendbuf, recvbuf, recvcount, datatype, op, comm, request);
-    return call_defer(&call, request);
-}
-
-int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-             MPI_Comm comm)
-{
-    struct call call = scan(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Scan(sendbuf, recvbuf, count, datatype, op, comm);
-    return call_end(&call);
-}
-
-int MPI_Iscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-              MPI_Comm comm, MPI_Request *request)
-{
-    struct call call = scan(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Iscan(sendbuf, recvbuf, count, datatype, op, comm, request);
-    return call_defer(&call, request);
-}
-
-int MPI_Exscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-               MPI_Comm comm)
-{
-    struct call call = exscan(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Exscan(sendbuf, recvbuf, count, datatype, op, comm);
-    return call_end(&call);
-}
-
-int MPI_Iexscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                MPI_Comm comm, MPI_Request *request)
-{
-    struct call call = exscan(sendbuf, recvbuf, count, datatype, op, comm);
-
-    if (call_begin(&call, __func__))
-        call.error = PMPI_Iexscan(sendbuf, recvbuf, count, datatype, op, comm, request);
-    return call_defer(&call, request);
-}
+WRAP_COLLECTIVE(Allreduce, Iallreduce, ALL, REDUCES(count))
+WRAP_COLLECTIVE(Reduce, Ireduce, ROOTED, reduce(REDUCES(count), root))
+WRAP_COLLECTIVE(Reduce_scatter, Ireduce_scatter, VARYING, scattered(REDUCES(0), NUMBERS(count)))
+WRAP_COLLECTIVE(Reduce_scatter_block, Ireduce_scatter_block, ALL,
+                scattered(REDUCES(count), (struct numbers){ 0 }))
+WRAP_COLLECTIVE(Scan, Iscan, ALL, scan(REDUCES(count), true))
+WRAP_COLLECTIVE(Exscan, Iexscan, ALL, scan(REDUCES(count), false))
+/* clang-format on */

@@ -1,0 +1,121 @@
+#!/usr/bin/env bash
+# The body of `make check-faults`. Usage, from a build folder: prove.bash [PATTERN]
+# Plants each fault in each test that it applies to, or in those whose names match the pattern.
+set -u -o pipefail
+shopt -s extglob
+
+here=$(dirname "$0")
+# shellcheck source=selftest/common.bash
+source "$here/../common.bash" || exit 2
+# shellcheck source=build-aux/known.bash
+source "$SRCDIR/build-aux/known.bash"
+
+wanted=${1:-*}
+work=$(mktemp -d) || exit 2
+trap 'rm -rf "$work"' EXIT
+export MTEST_SCRATCH=${MTEST_SCRATCH:-$work}
+
+# Every axis varies on device/device. A buffer at its allocation's base has no guard before it.
+CELLS=(-gpu=sim -level=smoke -memtypes=device -typelist=MPI_INT -counts=67 '-skip=*/position=base*')
+
+die() {
+    echo "check-faults: $*" >&2
+    exit 2
+}
+
+# Cells in which this MPI is known to damage itself would spoil those after them.
+skip_deadly_cells() {
+    local known glob statuses
+    known=$SRCDIR/$(known_file_of "$("$BUILDDIR/mtest/memtrix-probe" -mpi-version)")
+    [[ -f $known ]] || return 0
+    while read -r glob statuses _; do
+        [[ $glob == '#'* || $statuses != *@(crash|timeout)* ]] || CELLS+=("-skip=$glob")
+    done <"$known"
+}
+
+# Prints a line "TEST FAULT" for each fault that applies to a test on the standard input.
+demands() {
+    local test rule fault list rules words
+    mapfile -t rules < <(grep -v -e '^#' -e '^$' "$here/applies.txt")
+    while read -r test; do
+        list=' '
+        for rule in "${rules[@]}"; do
+            read -r -a words <<<"$rule"
+            # shellcheck disable=SC2053
+            [[ $test == ${words[0]} ]] || continue
+            for fault in "${words[@]:1}"; do
+                list=${list/ ${fault#-} / }
+                [[ $fault == -* ]] || list+="$fault "
+            done
+        done
+        for fault in $list; do
+            printf '%s\t%s\n' "$test" "$fault"
+        done
+    done
+}
+
+# Prints each program with the rank count of its first line in a list.
+programs() {
+    awk '/^[^#]/ {
+        program = FILENAME
+        sub(/testlist$/, $1, program)
+        if (!seen[program]++) print program, $2
+    }' tests/*/testlist
+}
+
+# run FAULT PROGRAM RANKS OPTION...: notes each verdict and each injection. The fault `none` gives
+# the clean run. If the job dies, another goes on with the next cell.
+run() {
+    local fault=$1 program=$2 ranks=$3 options=("${@:4}") name=${1%@*} round=0 begun
+    [[ $fault != *@* ]] || round=${fault#*@}
+    while :; do
+        : >"$work/log"
+        MEMTRIX_FAULT=${name#none} MEMTRIX_FAULT_ROUND=$round MEMTRIX_FAULT_CALL=tested \
+            MEMTRIX_FAULT_RANK=$((ranks - 1)) MEMTRIX_FAULT_LOG=$work/log \
+            LAUNCH_PRELOAD=$BUILDDIR/selftest/faults/.libs/memtrix-faults.so \
+            launch "$ranks" "$BUILDDIR/$program" -events "${CELLS[@]}" "${options[@]}" \
+            >"$work/events" 2>"$work/errors"
+        ! grep -a '^fault injector: ' "$work/errors" >&2 || die "$fault broke in $program"
+        awk -F '\t' -v OFS='\t' -v fault="$fault" '
+            $1 == "injected" { print "injected", fault, $6 }
+            $2 == "begin" { open[$3] = 1 }
+            $2 == "end" { print "ended", fault, $3, $4, $7; delete open[$3] }
+            END { for (id in open) print "ended", fault, id, "died" }
+        ' "$work/log" "$work/events" >>"$work/records"
+        ! grep -qa $'\tdone\t' "$work/events" || return 0
+        mapfile -t begun < <(awk -F '\t' '$2 == "begin" { print "-skip=" $3 }' "$work/events")
+        ((${#begun[@]} > 0)) || die "$program did not start: $(cat "$work/events" "$work/errors")"
+        options+=("${begun[@]}")
+    done
+}
+
+# prove PROGRAM RANKS: one launch without a fault, then one for each fault.
+prove() {
+    local fault only unsound started=$SECONDS
+    "$BUILDDIR/$1" -help | sed '1,/Its tests:$/d; s/^ *//' >"$work/held" || die "$1 does not run"
+    mapfile -t only < <(grep -Fxf "$work/held" "$work/tests" | sed 's|.*|-only=&/*|')
+    ((${#only[@]} > 0)) || return 0
+    run none "$@" "${only[@]}"
+    mapfile -t unsound < <(awk -F '\t' '$2 == "none" && $4 != "pass" && $4 != "skip" {
+        print "-skip=" $3 }' "$work/records")
+    while read -r -a only; do
+        run "${only[0]}" "$@" "${only[@]:1}" "${unsound[@]}"
+    done < <(awk 'NR == FNR { held[$1]; next }
+        $1 in held { only[$2] = only[$2] " -only=" $1 "/*" }
+        END { for (fault in only) print fault only[fault] }' "$work/held" "$work/demands")
+    echo "$1 on $2 ranks took $((SECONDS - started)) s."
+}
+
+[[ $HAVE_RUNNER ]] || die "it needs the runner, and this build has --disable-runner"
+# shellcheck disable=SC2053
+"$RUNTESTS" -tests=testlist -level=smoke -memtypes=device -list | sed 's|/np=.*||' |
+    awk '!seen[$0]++' | while read -r test; do
+    [[ $test != $wanted ]] || echo "$test"
+done >"$work/tests" || die "runtests cannot list the tests"
+demands <"$work/tests" >"$work/demands"
+: >"$work/records"
+skip_deadly_cells
+while read -r program ranks; do
+    prove "$program" "$ranks"
+done < <(cd "$SRCDIR" && programs)
+awk -f "$here/judge.awk" "$work/tests" "$work/demands" "$work/records"
