@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The body of `make check`. Usage, from a build folder: check.bash {unit|bats|faults|smoke}...
+# The body of `make check`. Usage, from a build folder: check.bash {unit|bats|smoke}...
 # UNIT_TESTS names the cmocka programs.
 set -u
 
@@ -32,10 +32,6 @@ run_bats() {
 
 check_bats() {
     run_bats "$SRCDIR"/selftest/*.bats
-}
-
-check_faults() {
-    run_bats "$SRCDIR/selftest/faults.bats"
 }
 
 check_smoke() {

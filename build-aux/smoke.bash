@@ -5,12 +5,11 @@ set -eu
 
 # shellcheck source=selftest/config.bash.in
 source selftest/config.bash
+# shellcheck source=build-aux/known.bash
+source "$SRCDIR/build-aux/known.bash"
 
-# "Open MPI 5.0.11" has the file known/openmpi-5.0.11.txt.
 mpi=$(mtest/memtrix-probe -mpi-version)
-name=${mpi% *}
-name=${name//[^[:alnum:]]/}
-known=known/${name,,}-${mpi##* }.txt
+known=$(known_file_of "$mpi")
 
 if [[ -f $SRCDIR/$known ]]; then
     echo "Applying $known: the failures that are known in $mpi."

@@ -20,6 +20,17 @@ static bool selects(const struct settings *settings, const struct call *call)
            call_bytes(call) >= settings->min_bytes && (call->in_place || !settings->in_place_only);
 }
 
+void call_ready(struct call *call)
+{
+    const struct fault *fault = settings_get()->fault;
+
+    call->unready = false;
+    if (fault->alter_sent && call->delivers) {
+        call->saved = region_read(&call->input);
+        call->struck = fault->alter_sent(call, &call->input);
+    }
+}
+
 bool call_begin(struct call *call)
 {
     const struct settings *settings = settings_get();
@@ -33,10 +44,8 @@ bool call_begin(struct call *call)
     call->armed = true;
     if (fault->prepare)
         fault->prepare(call);
-    if (fault->alter_sent && call->delivers) {
-        call->saved = region_read(&call->input);
-        call->struck = fault->alter_sent(call, &call->input);
-    }
+    if (!call->unready)
+        call_ready(call);
     if (fault->replace) {
         settings_log(call->name, call_bytes(call));
         fault->replace(call);

@@ -35,6 +35,7 @@ struct call {
     size_t position_width;
     bool in_place; /* the output overwrites the input */
     bool delivers; /* any change to the input shows at another rank, or in a file */
+    bool unready;  /* the input is due only when a partition is made ready */
     bool counted;  /* the status has a count */
     bool receives; /* it has a source and a tag too, and tells how much was written */
 
@@ -59,6 +60,9 @@ struct call {
 
 /* False if the real call is not to be made. */
 bool call_begin(struct call *call);
+
+/* The input is due. call_begin says so itself, unless the call is `unready`. */
+void call_ready(struct call *call);
 
 /* The real call's arguments pass through these. */
 bool call_is_dropped(struct call *call);

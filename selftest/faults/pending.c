@@ -130,6 +130,14 @@ int pending_start(MPI_Request *request)
     return pending_add(&call, *request);
 }
 
+void pending_ready(MPI_Request request)
+{
+    struct entry *entry = find(&running, has_request, &request, false);
+
+    if (entry && entry->call.unready)
+        call_ready(&entry->call);
+}
+
 int pending_free(MPI_Request *request)
 {
     struct entry *model = find(&persistent, has_request, request, true);

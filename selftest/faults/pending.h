@@ -1,5 +1,5 @@
 /* Calls that have begun and are not complete. A call's arrays and handles must last until it is.
- * Each function returns the error code for the caller. */
+ * An int that is returned is the error code for the caller. */
 #ifndef FAULTS_PENDING_H
 #define FAULTS_PENDING_H
 
@@ -19,6 +19,7 @@ int pending_end_window(MPI_Win win, int target);
 /* A persistent request makes its call anew at each start. */
 int pending_add_persistent(const struct call *call, MPI_Request request);
 int pending_start(MPI_Request *request);
+void pending_ready(MPI_Request request);
 int pending_free(MPI_Request *request);
 
 #endif

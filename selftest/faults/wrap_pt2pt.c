@@ -1,4 +1,7 @@
+/* MPIs differ on whether its list is const, so their declaration is put out of the way. */
+#define MPI_Pready_list declared_Pready_list
 #include "selftest/faults/wrap.h"
+#undef MPI_Pready_list
 
 static struct call exchange(struct region input, int dest, struct region output)
 {
@@ -57,8 +60,26 @@ WRAP(NONBLOCKING, Isendrecv_replace, REPLACE, exchange(BUFFER, dest, BUFFER))
 #endif
 
 #ifdef MTEST_HAVE_PARTITIONED
+static struct call unready(struct call call)
+{
+    call.unready = true;
+    return call;
+}
+
 #define ALL_PARTITIONS region_of(buf, partitions * count, type)
-PERSISTENT_WITH_INFO(Psend_init, PSEND, int, int, SENDS(ALL_PARTITIONS))
+PERSISTENT_WITH_INFO(Psend_init, PSEND, int, int, unready(SENDS(ALL_PARTITIONS)))
 PERSISTENT_WITH_INFO(Precv_init, PRECV, int, int, RECEIVES(ALL_PARTITIONS))
+
+#define WRAP_READY(Name, parameters, arguments)                                                    \
+    int MPI_##Name parameters                                                                      \
+    {                                                                                              \
+        pending_ready(request);                                                                    \
+        return PMPI_##Name arguments;                                                              \
+    }
+
+WRAP_READY(Pready, (int partition, MPI_Request request), (partition, request))
+WRAP_READY(Pready_range, (int low, int high, MPI_Request request), (low, high, request))
+WRAP_READY(Pready_list, (int length, int *list, MPI_Request request),
+           (length, list, request))
 #endif
 /* clang-format on */
