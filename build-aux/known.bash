@@ -6,3 +6,11 @@ known_file_of() {
     name=${name//[^[:alnum:]]/}
     echo "known/${name,,}-${1##* }.txt"
 }
+
+# known_skips STATUSES: prints -skip=GLOB for each of this MPI's rules whose statuses match the
+# regular expression. Needs SRCDIR and BUILDDIR.
+known_skips() {
+    local known
+    known=$SRCDIR/$(known_file_of "$("$BUILDDIR/mtest/memtrix-probe" -mpi-version)")
+    [[ ! -f $known ]] || awk -v statuses="$1" '/^[^#]/ && $2 ~ statuses { print "-skip=" $1 }' "$known"
+}

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Plants faults in the MPI, and demands that exactly the cells which were hit fail, for the right
-# reason. The types are ones that every MPI we know of reduces correctly.
+# reason. The types are ones that every MPI we know of reduces correctly. It keeps to 14
+# tests; `make check-faults` covers them all.
 # Each test changes its own copy of the settings, as meant.
 # shellcheck disable=SC2030,SC2031
 
@@ -12,19 +13,27 @@ PT2PT=(pt2pt/send pt2pt/recv)
 # Real MPIs overrun their own memory in these cells: see known/.
 UNSAFE=('-skip=coll/*/layout=backward*' '-skip=coll/*reduce_scatter*/op=user*/layout=random*')
 
+setup_file() {
+    # shellcheck source=build-aux/known.bash
+    source "$SRCDIR/build-aux/known.bash"
+    known_skips . >"$BATS_FILE_TMPDIR/known"
+}
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     INJECTOR=$BUILDDIR/selftest/faults/.libs/memtrix-faults.so
     export MEMTRIX_FAULT_RANK=3 MEMTRIX_FAULT_LOG=$PWD/injected
     ranks=4
-    cells=("-typelist=MPI_INT,MPI_DOUBLE" "-counts=1,67")
+    cells=("-typelist=MPI_INT,MPI_DOUBLE" "-counts=1,67" -memtypes=device)
+    mapfile -t left_out <"$BATS_FILE_TMPDIR/known"
+    left_out+=("${UNSAFE[@]}" '-skip=*_init/*')
 }
 
 # plant FAULT CALLS PROGRAM [OPTION...]: leaves the files `injected`, `events` and `ended`.
 plant() {
     : >injected
     MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 LAUNCH_PRELOAD=$INJECTOR launch "$ranks" \
-        "$BUILDDIR/tests/$3" -events -gpu=sim -level=smoke "${cells[@]}" "${UNSAFE[@]}" \
+        "$BUILDDIR/tests/$3" -events -gpu=sim -level=smoke "${cells[@]}" "${left_out[@]}" \
         "${@:4}" >events || true
     awk -F '\t' -v OFS='\t' '$2 == "end" { print $3, $4, $7 }' events >ended
     [[ -s ended ]]
@@ -88,14 +97,14 @@ in_every_result() {
 
 @test "a flipped bit on rank 0 of 3, in a large buffer" {
     ranks=3 MEMTRIX_FAULT_RANK=0
-    cells=(-typelist=MPI_INT -counts=70001 '-only=*/even=device/odd=device/*')
+    cells=(-typelist=MPI_INT -counts=70001 -memtypes=device)
     # At this size MPICH 4.0.2 crashes by itself in Reduce and Reduce_scatter.
     cells+=('-skip=coll/*reduce*/in_place=yes*')
     in_every_result flip
 }
 
 @test "a flipped bit in each type" {
-    cells=(-level=standard -counts=67)
+    cells=(-level=standard -counts=67 -memtypes=device)
     in_pt2pt MPI_Recv flip 'receive buffer .*: payload element'
     grep -q type=MPI_LONG_DOUBLE_INT/ injected
 }
@@ -114,7 +123,7 @@ in_every_result() {
 
 @test "one rank's share lost" {
     for MEMTRIX_FAULT_RANK in 0 3; do
-        in_reductions lose 'receive buffer .*: payload element'
+        in_reductions lose 'receive buffer .*: payload element' '-skip=*/comm=inter*'
         # The data must let each rank decide some element, whatever the op.
         run -1 grep -E $'^coll/allreduce/.*/count=67/.*\tpass' ended
     done
@@ -159,7 +168,6 @@ in_every_result() {
 }
 
 @test "an error code on one rank" {
-    cells+=(-evenmemtype=device -oddmemtype=host)
     in_reductions error 'MPI_[A-Za-z_]+ returned an error'
     in_pt2pt MPI_Send error 'MPI_Send returned an error'
     in_pt2pt MPI_Recv error 'MPI_Recv returned an error'
@@ -172,7 +180,7 @@ in_every_result() {
 
 @test "a fault under a condition fails only the cells that meet it" {
     MEMTRIX_FAULT_MIN_BYTES=269 MEMTRIX_FAULT_IN_PLACE=1 \
-        plant flip mpi_iscan coll/reductions '-only=coll/*scan/*'
+        plant flip 'mpi_iscan*' coll/reductions '-only=coll/*scan/*'
     caught 'receive buffer .*: payload element' coll/iscan
     diff <(cut -f 6 injected) \
         <(cut -f 1 ended | grep -E '^coll/iscan/.*/type=MPI_DOUBLE/count=67/.*/in_place=yes')
@@ -192,7 +200,7 @@ survives() {
     printf '%s 4 %s\n' reductions "$arguments" sendrecv "$arguments" >testlist
     MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 MEMTRIX_FAULT_MIN_BYTES=268 \
         MPITEST_PROGRAM_WRAPPER="env LD_PRELOAD=$INJECTOR" run -1 timeout -k 5 300 "$RUNTESTS" \
-        -gpu=sim -level=smoke -results=results \
+        -gpu=sim -level=smoke -results=results -skip='*_init/*' \
         -only='*/even=device/odd=device/*/count=1' -only='*/even=device/odd=device/*/count=67' \
         -only='*/even=device/odd=device/*/op=sum'
     [[ ${lines[-1]} == "$((31 - $#)) passed, $(($# - 3)) failed, 0 skipped" ]]
@@ -211,4 +219,29 @@ survives() {
 @test "a hang is named, and loses no other result" {
     require_runner
     MPITEST_TIMEOUT=5 survives hang MPI_Iallreduce timeout coll/iallreduce
+}
+
+# judge RECORD...: the verdict of `make check-faults` on one test that must catch `flip`.
+judge() {
+    echo a/b >tests
+    printf 'a/b\tflip\n' >demands
+    printf '%s\n' "$@" | tr ' _' '\t ' >records
+    awk -f "$SRCDIR/selftest/faults/judge.awk" tests "${DEMANDS:-demands}" records
+}
+
+@test "check-faults passes only a fault that was injected and caught in a sound cell" {
+    local cell=a/b/np=2
+    local sound="ended none $cell pass" hit="injected flip $cell" ended="ended flip $cell"
+    run -0 judge "$sound" "$hit" "$ended fail"
+    run -1 judge "$sound" "$hit" "$ended pass"
+    [[ $output == *"flip was missed in $cell"* ]]
+    run -1 judge "$sound" "$hit" "$ended died"
+    run -1 judge "$sound" "$ended fail"
+    run -1 judge "$sound" "$ended pass"
+    [[ $output == *"flip was never injected"* ]]
+    run -1 judge "ended none $cell fail" "$hit" "$ended fail"
+    DEMANDS=/dev/null run -1 judge "$sound"
+    [[ $output == *"no fault is planted"* ]]
+    run -1 judge "ended none $cell skip this_MPI_has_no_b"
+    [[ $output == *"skipped: this MPI has no b"*"0 passed, 0 failed" ]]
 }

@@ -25,7 +25,7 @@ void call_ready(struct call *call)
     const struct fault *fault = settings_get()->fault;
 
     call->unready = false;
-    if (fault->alter_sent && call->delivers) {
+    if (fault->alter_sent == swap_blocks ? call->scatters : fault->alter_sent && call->delivers) {
         call->saved = region_read(&call->input);
         call->struck = fault->alter_sent(call, &call->input);
     }
@@ -78,7 +78,7 @@ static void trim_to_message(struct call *call)
 /* The caller gets its input back as it was, so that only the receiving side can tell. */
 static void restore_input(struct call *call)
 {
-    if (!call->in_place)
+    if (!call->in_place || call->scatters)
         region_write(&call->input, call->saved.bytes);
     if (call->remote.compare && region_differs(&call->output, call->remote.compare))
         call->struck = false;

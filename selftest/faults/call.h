@@ -35,6 +35,7 @@ struct call {
     size_t position_width;
     bool in_place; /* the output overwrites the input */
     bool delivers; /* any change to the input shows at another rank, or in a file */
+    bool scatters; /* two blocks of the input that change places show at another rank */
     bool unready;  /* the input is due only when a partition is made ready */
     bool counted;  /* the status has a count */
     bool receives; /* it has a source and a tag too, and tells how much was written */

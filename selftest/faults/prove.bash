@@ -23,16 +23,6 @@ die() {
     exit 2
 }
 
-# Cells in which this MPI is known to damage itself would spoil those after them.
-skip_deadly_cells() {
-    local known glob statuses
-    known=$SRCDIR/$(known_file_of "$("$BUILDDIR/mtest/memtrix-probe" -mpi-version)")
-    [[ -f $known ]] || return 0
-    while read -r glob statuses _; do
-        [[ $glob == '#'* || $statuses != *@(crash|timeout)* ]] || CELLS+=("-skip=$glob")
-    done <"$known"
-}
-
 # Prints a line "TEST FAULT" for each fault that applies to a test on the standard input.
 demands() {
     local test rule fault list rules words
@@ -114,7 +104,8 @@ prove() {
 done >"$work/tests" || die "runtests cannot list the tests"
 demands <"$work/tests" >"$work/demands"
 : >"$work/records"
-skip_deadly_cells
+# Cells in which this MPI is known to damage itself would spoil those after them.
+mapfile -t -O ${#CELLS[@]} CELLS < <(known_skips 'crash|timeout')
 while read -r program ranks; do
     prove "$program" "$ranks"
 done < <(cd "$SRCDIR" && programs)

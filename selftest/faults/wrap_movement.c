@@ -34,7 +34,7 @@ static struct call scatter(struct region send, struct region recv, int root, MPI
     struct call call = move(send, is_root ? comm_peers(comm) : 0, recv, comm_is_leaf(root));
 
     call.unused = region_with_blocks(send, !is_root);
-    call.delivers = is_root && !call.in_place;
+    call.scatters = is_root;
     return call;
 }
 
