@@ -1,4 +1,4 @@
-/* For the traces of file calls. They make a file in the current folder, on 1 rank. */
+/* For the traces of file calls. They make a file in the current folder. */
 #ifndef KNOWN_TRACE_FILE_H
 #define KNOWN_TRACE_FILE_H
 
