@@ -86,6 +86,18 @@ static void describe_address(struct text *text, const unsigned char *address)
     }
 }
 
+static void describe_layouts(struct text *text)
+{
+    for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        if (*buffer->layout_text) {
+            append(text, "; the ");
+            append(text, buffer->buf.name);
+            append(text, " layout is ");
+            append(text, buffer->layout_text);
+        }
+    }
+}
+
 static void tell_user(const struct text *cause, void *const *frames, int count)
 {
     struct text line = { 0 };
@@ -112,6 +124,7 @@ static void on_crash(int number, siginfo_t *info, void *context)
     }
     if (number == SIGSEGV || number == SIGBUS)
         describe_address(&cause, info->si_addr);
+    describe_layouts(&cause);
 
     /* The cause goes first, in case the stack is too broken to walk. */
     mtest_event("crash", mtest_current_id(), mtest_digits(mtest_world()->rank, 10).text,

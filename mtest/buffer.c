@@ -85,6 +85,9 @@ struct mtest_buf *mtest_new_buffer(struct mtest_cell *c, const char *name, enum 
                                      .shape = shape,
                                      .count = count };
     add_shape(buffer);
+    if (buffer->shapes[0].layout.root != dtp_base_node())
+        dtp_layout_describe(&buffer->shapes[0].layout, buffer->layout_text,
+                            sizeof buffer->layout_text);
     buffer->buf.type = buffer->shapes[0].type;
     buffer->buf.count = buffer->shapes[0].layout.repeat;
 

@@ -196,6 +196,14 @@ static bool can_run(const struct mtest *test, const struct mtest_setting *settin
     return false;
 }
 
+static void add_layouts_to_failure(void)
+{
+    for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        if (*buffer->layout_text)
+            mtest_add_to_failure("; the %s layout is %s", buffer->buf.name, buffer->layout_text);
+    }
+}
+
 static void run_test(const struct mtest *test, struct mtest_setting *setting)
 {
     struct mtest_cell *c = &setting->cell;
@@ -215,6 +223,8 @@ static void run_test(const struct mtest *test, struct mtest_setting *setting)
         MTEST_MPI(MPI_Request_free(&c->request));
     if (phase == IN_ROUND)
         mtest_fail("the test is at fault: it left a round whose buffers were not checked");
+    if (mtest_had_mpi_error())
+        add_layouts_to_failure();
 }
 
 void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uint64_t seed,

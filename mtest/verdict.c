@@ -73,6 +73,19 @@ void mtest_fail(const char *format, ...)
     leave();
 }
 
+void mtest_add_to_failure(const char *format, ...)
+{
+    va_list arguments;
+
+    enter();
+    const size_t length = strlen(message);
+
+    va_start(arguments, format);
+    vsnprintf(message + length, sizeof message - length, format, arguments);
+    va_end(arguments);
+    leave();
+}
+
 void mtest_skip(const char *format, ...)
 {
     va_list arguments;

@@ -36,6 +36,8 @@ const char *mtest_current_id(void);
 
 void mtest_count_check(size_t bytes);
 bool mtest_had_mpi_error(void);
+/* Lengthens the message of this rank's failure. */
+__attribute__((format(printf, 1, 2))) void mtest_add_to_failure(const char *format, ...);
 
 /* Collective. A rank whose peers are stuck in a call that failed here ends the job instead. */
 struct mtest_tally mtest_agree(enum mtest_standing standing);
