@@ -191,6 +191,8 @@ static bool is_unwelcome(const struct dtp_cover *cover, const struct draft *draf
 
     if (cover->traits[value].costly && tuples == 0)
         return true;
+    if (cover->traits[value].slow && cover->traits[size].vast && !pair_is_due(cover, size, value))
+        return true;
     return cover->traits[value].narrow && cover->traits[size].large &&
            cover->row_count % NARROW_EVERY != 0;
 }

@@ -13,7 +13,7 @@ enum { PAIR_COLUMN, TYPE_COLUMN, FIRST_AXIS_COLUMN };
 _Static_assert(FIRST_AXIS_COLUMN + DTP_MAX_AXES + 1 <= DTP_MAX_COLUMNS, "a row holds every axis");
 
 /* A large buffer of narrower elements is slow to fill and to check. */
-enum { WIDE_EXTENT = 4 };
+enum { WIDE_EXTENT = 4, VAST_BYTES = 1 << 20 };
 
 /* A cell, as indices into the plan. */
 struct entry {
@@ -120,11 +120,14 @@ static void describe_values(struct builder *b)
 
             value->costly = axis->costly && strcmp(axis->values[i], axis->costly) == 0;
             value->narrow = axis->bulky && strcmp(axis->values[i], axis->bulky) == 0;
+            value->slow = axis->default_is_quick && i > 0;
         }
     }
     for (int i = 0; i < b->size_count; i++) {
         traits[size_value(b, i)].tiny = b->sizes[i].scale == DTP_SIZE_TINY;
         traits[size_value(b, i)].large = b->sizes[i].scale >= DTP_SIZE_LARGE;
+        traits[size_value(b, i)].vast =
+            b->sizes[i].scale >= DTP_SIZE_LARGE && b->sizes[i].amount > VAST_BYTES;
     }
 }
 

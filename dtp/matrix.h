@@ -15,6 +15,7 @@ struct dtp_axis {
     bool always_in_id;         /* otherwise the default is left out */
     bool in_smoke;             /* smoke runs each value on host/host and on device/device */
     bool meets_large_sizes;    /* each value meets each size above 256 KiB */
+    bool default_is_quick;     /* past 1 MiB, the others are used only where they are owed */
     const char *costly;        /* a value to use only where the covering needs it, or null */
     const char *bulky;         /* a value to choose seldom beside a large size, or null */
 };

@@ -41,6 +41,7 @@ static const struct {
         .values = VALUES("contiguous", "random", "random_send", "random_recv", "backward"),
         .in_smoke = true,
         .meets_large_sizes = true,
+        .default_is_quick = true,
         .costly = "backward" } },
     { MTEST_AXIS_LARGE, { .name = "large", .values = VALUES("no", "yes"), .in_smoke = true } },
     { MTEST_AXIS_BLOCKS,

@@ -81,7 +81,7 @@ static enum sim_result take_device_memory(struct sim_block *block)
 static enum sim_result take_host_memory(struct sim_block *block)
 {
     void *base = mmap(NULL, block->allocation.size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     if (base == MAP_FAILED)
         return SIM_NO_MEMORY;
     block->bytes = block->allocation.base = base;
