@@ -59,16 +59,18 @@ static void generate(void *context, size_t first, size_t count, void *elements)
     dtp_generate(&visit->run->content, visit->run->first + first, count, elements);
 }
 
+void dtp_message_fill(const struct dtp_message *message, unsigned char *bytes)
+{
+    dtp_scatter(message->layout, message->layout->count, bytes + message->origin, generate,
+                &(struct visit){ .run = &message->before });
+}
+
 void dtp_image_fill(const struct dtp_image *image, unsigned char *bytes)
 {
     for (size_t start = 0, end = 0; next_filler(image, &start, &end);)
         memset(bytes + start, image->filler, end - start);
-    for (size_t i = 0; i < image->message_count; i++) {
-        const struct dtp_message *message = &image->messages[i];
-
-        dtp_scatter(message->layout, message->layout->count, bytes + message->origin, generate,
-                    &(struct visit){ .run = &message->before });
-    }
+    for (size_t i = 0; i < image->message_count; i++)
+        dtp_message_fill(&image->messages[i], bytes);
 }
 
 static void compare(void *context, size_t first, size_t count, const void *elements)

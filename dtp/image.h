@@ -49,6 +49,8 @@ struct dtp_damage {
 const char *dtp_region_name(enum dtp_region region);
 
 void dtp_image_fill(const struct dtp_image *image, unsigned char *bytes);
+/* Writes no byte but the message's own. */
+void dtp_message_fill(const struct dtp_message *message, unsigned char *bytes);
 
 /* Each is true if its part of `bytes` is as it must be after the call, and else describes the
  * damage. Neither changes the bytes. */

@@ -109,8 +109,10 @@ static struct span place_blocks(const struct mtest_buffer *buffer, struct arrays
         arrays->offsets[block] = offset;
         arrays->types[block] = shape->type;
         arrays->overflowed |= !store(arrays->counts, block, whole.repeat, arrays->wide);
-        arrays->overflowed |= !store(arrays->displs, block, items + hole, arrays->wide);
-        arrays->overflowed |= !store(arrays->byte_displs, block, offset, arrays->wide);
+        arrays->overflowed |= !store(arrays->displs, block, items + hole, arrays->wide) &&
+                              buffer->setting->takes_displs;
+        arrays->overflowed |= !store(arrays->byte_displs, block, offset, arrays->wide) &&
+                              buffer->setting->takes_byte_displs;
         items += hole + whole.repeat;
         if (whole.count > 0 && offset + whole.low < span.low)
             span.low = offset + whole.low;

@@ -119,10 +119,18 @@ enum mtest_shape mtest_recv_shape(const struct mtest_cell *c, enum mtest_shape r
     return shape_unless(c, MTEST_RANDOM_SEND, random);
 }
 
+struct mtest_buf *mtest_send_buffer_of(struct mtest_cell *c, enum mtest_shape random)
+{
+    struct mtest_buf *buf =
+        mtest_new_buffer(c, "send", c->send_kind, mtest_send_shape(c, random), c->count);
+
+    ((struct mtest_buffer *)buf)->sends = true;
+    return buf;
+}
+
 struct mtest_buf *mtest_send_buffer(struct mtest_cell *c)
 {
-    return mtest_new_buffer(c, "send", c->send_kind, mtest_send_shape(c, MTEST_OWN_LAYOUT),
-                            c->count);
+    return mtest_send_buffer_of(c, MTEST_OWN_LAYOUT);
 }
 
 struct mtest_buf *mtest_recv_buffer(struct mtest_cell *c)

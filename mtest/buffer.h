@@ -27,6 +27,7 @@ struct mtest_buffer {
     const struct mtest_setting *setting;
     size_t number; /* within the cell */
     bool in_place;
+    bool sends; /* only this rank's own call reads it */
 
     enum mtest_shape shape;
     size_t count;                      /* elements in a message */

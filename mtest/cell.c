@@ -157,10 +157,17 @@ static bool start_round(struct mtest_cell *c)
 
 static bool next_round(struct mtest_cell *c)
 {
-    /* Before the ranks meet again: that would give a late copy time to land. */
+    /* Results first, and before the ranks meet again: a late copy gets no time to land. */
     for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
-        if (!buffer->in_place)
+        if (!buffer->in_place && !buffer->sends)
             mtest_buffer_verify(buffer);
+    }
+    for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        if (buffer->in_place || !buffer->sends)
+            continue;
+        mtest_buffer_verify(buffer);
+        if (buffer->round == c->round)
+            mtest_buffer_wipe(buffer);
     }
     return ++c->round < c->rounds && !mtest_had_mpi_error() && start_round(c);
 }

@@ -31,6 +31,7 @@ enum mtest_axis {
     MTEST_NO_TYPE = 1 << 17,      /* it is MPI_INT */
     MTEST_NO_SIZE = 1 << 18,      /* the count is 1, unless the test sets it */
 
+    MTEST_BYTE_DISPLS = 1 << 23, /* the call takes `byte_displs`, which must then fit */
     /* For a call that involves no other rank: it reads the pair's even kind and writes the odd. */
     MTEST_LOCAL_PAIR = 1 << 24,
 };
@@ -165,6 +166,8 @@ enum mtest_shape {
 /* With the kind and the shape that the cell gives a rank's sending and receiving side. */
 struct mtest_buf *mtest_send_buffer(struct mtest_cell *c);
 struct mtest_buf *mtest_recv_buffer(struct mtest_cell *c);
+/* For a random shape other than MTEST_OWN_LAYOUT. */
+struct mtest_buf *mtest_send_buffer_of(struct mtest_cell *c, enum mtest_shape random);
 
 /* Any other buffer. Its messages have `count` elements. */
 struct mtest_buf *mtest_new_buffer(struct mtest_cell *c, const char *name, enum gpu_kind kind,
@@ -195,6 +198,11 @@ bool mtest_check_mpi(int code, const char *call);
 
 /* Compares a buffer now, where the standard promises its data before the round's end. */
 void mtest_check(const struct mtest_buf *buf);
+/* The same for one of its messages, while others may be under way. */
+void mtest_check_message(const struct mtest_buf *buf, size_t message);
+/* For data that is due only later: makes every message wrong; makes one right again. */
+void mtest_withhold(struct mtest_buf *buf);
+void mtest_supply(struct mtest_buf *buf, size_t message);
 /* For a test with rounds of its own inside one of the library's: fills a buffer with the data of
  * that round. Threads may do so side by side, each with its own buffers. */
 void mtest_refill(struct mtest_buf *buf, int round);

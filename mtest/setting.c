@@ -95,6 +95,8 @@ void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *te
     setting->one_layout = test->axes & MTEST_AXIS_OP;
     setting->fresh = mtest_is(c, "alloc", "fresh");
     setting->spread = mtest_is(c, "displs", "spread");
+    setting->takes_displs = test->axes & MTEST_AXIS_DISPLS;
+    setting->takes_byte_displs = test->axes & MTEST_BYTE_DISPLS;
 
     c->base = setting->coordinates->type ? setting->coordinates->type : dtp_type_find("MPI_INT");
     c->count = setting->coordinates->count;

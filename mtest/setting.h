@@ -19,6 +19,8 @@ struct mtest_setting {
     bool one_layout;
     bool fresh;
     bool spread;
+    bool takes_displs; /* the call does, so they must fit */
+    bool takes_byte_displs;
 };
 
 /* Fills in the rest from the id, the plan and the coordinates. Collective. */

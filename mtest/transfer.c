@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "mtest/verdict.h"
 
@@ -37,9 +38,28 @@ static unsigned char *host_view(const struct mtest_buffer *buffer)
     return staging;
 }
 
-static bool copy(const struct mtest_buffer *buffer, void *to, const void *from)
+/* Some of an allocation's bytes. */
+struct stretch {
+    size_t low;
+    size_t high;
+};
+
+static struct stretch whole(const struct mtest_buffer *buffer)
 {
-    if (to == from || gpu_copy(to, from, buffer->allocation.size) == GPU_OK)
+    return (struct stretch){ 0, buffer->allocation.size };
+}
+
+static struct stretch stretch_of(const struct dtp_message *message)
+{
+    return (struct stretch){ message->origin + message->layout->low,
+                             message->origin + message->layout->high };
+}
+
+static bool copy(const struct mtest_buffer *buffer, unsigned char *to, const unsigned char *from,
+                 struct stretch part)
+{
+    if (to == from || part.high <= part.low ||
+        gpu_copy(to + part.low, from + part.low, part.high - part.low) == GPU_OK)
         return true;
     mtest_fail("%s buffer (%s): cannot be copied: %s", buffer->buf.name,
                gpu_kind_name(buffer->allocation.kind), gpu_error());
@@ -53,8 +73,44 @@ void mtest_buffer_fill(struct mtest_buffer *buffer, int round)
     mtest_buffer_compose(buffer, round);
     if (bytes) {
         dtp_image_fill(&buffer->image, bytes);
-        copy(buffer, buffer->allocation.base, bytes);
+        copy(buffer, buffer->allocation.base, bytes, whole(buffer));
     }
+}
+
+void mtest_buffer_wipe(const struct mtest_buffer *buffer)
+{
+    const struct stretch data = { buffer->image.low, buffer->image.high };
+    unsigned char *bytes = host_view(buffer);
+
+    if (bytes) {
+        memset(bytes + data.low, buffer->image.filler, data.high - data.low);
+        copy(buffer, buffer->allocation.base, bytes, data);
+    }
+}
+
+static void write_message(const struct mtest_buffer *buffer, size_t index, bool wrong)
+{
+    struct dtp_message message = buffer->messages[index];
+    unsigned char *bytes = host_view(buffer);
+
+    message.before.content.complement ^= wrong;
+    if (bytes && copy(buffer, bytes, buffer->allocation.base, stretch_of(&message))) {
+        dtp_message_fill(&message, bytes);
+        copy(buffer, buffer->allocation.base, bytes, stretch_of(&message));
+    }
+}
+
+void mtest_withhold(struct mtest_buf *buf)
+{
+    const struct mtest_buffer *buffer = (const struct mtest_buffer *)buf;
+
+    for (size_t i = 0; i < buffer->slot_count; i++)
+        write_message(buffer, i, true);
+}
+
+void mtest_supply(struct mtest_buf *buf, size_t message)
+{
+    write_message((const struct mtest_buffer *)buf, message, false);
 }
 
 static void describe_element(const struct mtest_buffer *buffer, const struct dtp_damage *damage,
@@ -86,9 +142,11 @@ static void describe_filler(const struct mtest_buffer *buffer, const struct dtp_
              damage->count);
 }
 
-void mtest_buffer_verify(const struct mtest_buffer *buffer)
+/* Compares the whole allocation, or else one message alone. */
+static void verify(const struct mtest_buffer *buffer, const struct dtp_message *only)
 {
-
+    const struct stretch part = only ? stretch_of(only) : whole(buffer);
+    const struct dtp_image one = { .messages = only, .message_count = 1 };
     unsigned char *bytes = host_view(buffer);
     struct dtp_damage damage;
     const struct dtp_layout *blamed = &buffer->shapes[0].layout;
@@ -97,15 +155,16 @@ void mtest_buffer_verify(const struct mtest_buffer *buffer)
     char round[32] = "";
     char layout[MTEST_MESSAGE_SIZE / 2] = "";
 
-    if (!bytes || !copy(buffer, bytes, buffer->allocation.base))
+    if (!bytes || !copy(buffer, bytes, buffer->allocation.base, part))
         return;
-    if (!dtp_image_check_messages(&buffer->image, bytes, &damage)) {
+    if (!dtp_image_check_messages(only ? &one : &buffer->image, bytes, &damage)) {
+        damage.message += only ? only - buffer->messages : 0;
         describe_element(buffer, &damage, elements, sizeof elements);
         blamed = buffer->messages[damage.message].layout;
     }
-    if (!dtp_image_check_filler(&buffer->image, bytes, &damage))
+    if (!only && !dtp_image_check_filler(&buffer->image, bytes, &damage))
         describe_filler(buffer, &damage, filler, sizeof filler);
-    mtest_count_check(buffer->image.size);
+    mtest_count_check(part.high - part.low);
     if (!*elements && !*filler)
         return;
     if (buffer->round > 0 || buffer->setting->cell.rounds > 1)
@@ -116,6 +175,18 @@ void mtest_buffer_verify(const struct mtest_buffer *buffer)
                gpu_kind_name(buffer->allocation.kind), round, elements,
                *elements && *filler ? "; and " : "", filler, *layout ? "; its layout is " : "",
                layout);
+}
+
+void mtest_buffer_verify(const struct mtest_buffer *buffer)
+{
+    verify(buffer, NULL);
+}
+
+void mtest_check_message(const struct mtest_buf *buf, size_t message)
+{
+    const struct mtest_buffer *buffer = (const struct mtest_buffer *)buf;
+
+    verify(buffer, &buffer->messages[message]);
 }
 
 void mtest_check(const struct mtest_buf *buf)

@@ -82,6 +82,13 @@ require_no_gpu() {
     [[ $output == *': expected '*', found '*'; 100 of 100 elements are wrong, as if never written'* ]]
 }
 
+@test "a send buffer that is read too late or too early gives wrong data" {
+    misfit reads_late
+    [[ $status != 0 && $output == *'rank 1: receive buffer (device): payload element 0:'* ]]
+    misfit reads_early
+    [[ $status != 0 && $output == *'payload element 100:'*'100 of 200 elements are wrong'* ]]
+}
+
 @test "one rank's skip is everyone's" {
     misfit one_rank_skips
     [[ $status == 0 && $output == ' Test Skipped' ]]
@@ -115,6 +122,13 @@ require_no_gpu() {
     misfit litters -only='misfit/copy_to_self/*' -events
     grep -qP 'litters\S*\tfail\t' <<<"$output"
     grep -qP 'copy_to_self\S*\tpass\t' <<<"$output"
+}
+
+@test "an MPI error and a crash name the buffer's random layout" {
+    misfit breaks_layout -level=full -skip='*/in_place=yes*' -skip='*/layout=*_*'
+    [[ $status != 0 && $output == *'MPI_Send returned an error'*'; the send layout is '*MPI_INT* ]]
+    misfit none -level=full -only='*/in_place=yes/layout=random' -events
+    [[ $status != 0 && $output == *SIGABRT*'the send layout is '*MPI_INT* ]]
 }
 
 @test "MPICH's memory calls work on all four kinds" {

@@ -24,7 +24,6 @@ void call_ready(struct call *call)
 {
     const struct fault *fault = settings_get()->fault;
 
-    call->unready = false;
     if (fault->alter_sent == swap_blocks ? call->scatters : fault->alter_sent && call->delivers) {
         call->saved = region_read(&call->input);
         call->struck = fault->alter_sent(call, &call->input);
@@ -44,7 +43,7 @@ bool call_begin(struct call *call)
     call->armed = true;
     if (fault->prepare)
         fault->prepare(call);
-    if (!call->unready)
+    if (call->partitions == 0)
         call_ready(call);
     if (fault->replace) {
         settings_log(call->name, call_bytes(call));

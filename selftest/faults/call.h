@@ -33,12 +33,12 @@ struct call {
     struct remote remote;
     void *position; /* in a packed buffer */
     size_t position_width;
-    bool in_place; /* the output overwrites the input */
-    bool delivers; /* any change to the input shows at another rank, or in a file */
-    bool scatters; /* two blocks of the input that change places show at another rank */
-    bool unready;  /* the input is due only when a partition is made ready */
-    bool counted;  /* the status has a count */
-    bool receives; /* it has a source and a tag too, and tells how much was written */
+    int partitions; /* if it has any, the input is due only when all are made ready */
+    bool in_place;  /* the output overwrites the input */
+    bool delivers;  /* any change to the input shows at another rank, or in a file */
+    bool scatters;  /* two blocks of the input that change places show at another rank */
+    bool counted;   /* the status has a count */
+    bool receives;  /* it has a source and a tag too, and tells how much was written */
 
     /* Moves a file pointer on, for a call that takes no offset. */
     void (*skip)(const struct call *call);
@@ -50,6 +50,7 @@ struct call {
     /* The rest belongs to the injector. */
     const char *name;
     int round; /* counts the starts of a persistent request; otherwise 0 */
+    int ready; /* partitions so far */
     bool armed;
     bool drop, shift;      /* asked of the call's arguments */
     bool struck;           /* the call was made wrongly */
@@ -62,7 +63,7 @@ struct call {
 /* False if the real call is not to be made. */
 bool call_begin(struct call *call);
 
-/* The input is due. call_begin says so itself, unless the call is `unready`. */
+/* The input is due. call_begin says so itself, unless the call has partitions. */
 void call_ready(struct call *call);
 
 /* The real call's arguments pass through these. */

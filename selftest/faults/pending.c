@@ -130,13 +130,21 @@ int pending_start(MPI_Request *request)
     return pending_add(&call, *request);
 }
 
-void pending_ready(MPI_Request request)
+#ifdef MTEST_HAVE_PARTITIONED
+bool pending_takes_ready(MPI_Request request, int partitions)
 {
     struct entry *entry = find(&running, has_request, &request, false);
 
-    if (entry && entry->call.unready)
+    if (!entry || !entry->call.armed)
+        return false;
+    entry->call.ready += partitions;
+    if (entry->call.ready == entry->call.partitions) {
         call_ready(&entry->call);
+        MUST(PMPI_Pready_range(0, entry->call.partitions - 1, request));
+    }
+    return true;
 }
+#endif
 
 int pending_free(MPI_Request *request)
 {

@@ -19,7 +19,8 @@ int pending_end_window(MPI_Win win, int target);
 /* A persistent request makes its call anew at each start. */
 int pending_add_persistent(const struct call *call, MPI_Request request);
 int pending_start(MPI_Request *request);
-void pending_ready(MPI_Request request);
+/* True if a fault holds these partitions back, to make all of them ready with the last. */
+bool pending_takes_ready(MPI_Request request, int partitions);
 int pending_free(MPI_Request *request);
 
 #endif

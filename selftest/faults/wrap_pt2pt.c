@@ -60,26 +60,25 @@ WRAP(NONBLOCKING, Isendrecv_replace, REPLACE, exchange(BUFFER, dest, BUFFER))
 #endif
 
 #ifdef MTEST_HAVE_PARTITIONED
-static struct call unready(struct call call)
+static struct call in_partitions(struct call call, int partitions)
 {
-    call.unready = true;
+    call.partitions = partitions;
     return call;
 }
 
 #define ALL_PARTITIONS region_of(buf, partitions * count, type)
-PERSISTENT_WITH_INFO(Psend_init, PSEND, int, int, unready(SENDS(ALL_PARTITIONS)))
+PERSISTENT_WITH_INFO(Psend_init, PSEND, int, int, in_partitions(SENDS(ALL_PARTITIONS), partitions))
 PERSISTENT_WITH_INFO(Precv_init, PRECV, int, int, RECEIVES(ALL_PARTITIONS))
 
-#define WRAP_READY(Name, parameters, arguments)                                                    \
+#define WRAP_READY(Name, number, parameters, arguments)                                                    \
     int MPI_##Name parameters                                                                      \
     {                                                                                              \
-        pending_ready(request);                                                                    \
-        return PMPI_##Name arguments;                                                              \
+        return pending_takes_ready(request, number) ? MPI_SUCCESS : PMPI_##Name arguments;                                                              \
     }
 
-WRAP_READY(Pready, (int partition, MPI_Request request), (partition, request))
-WRAP_READY(Pready_range, (int low, int high, MPI_Request request), (low, high, request))
-WRAP_READY(Pready_list, (int length, int *list, MPI_Request request),
+WRAP_READY(Pready, 1, (int partition, MPI_Request request), (partition, request))
+WRAP_READY(Pready_range, high - low + 1, (int low, int high, MPI_Request request), (low, high, request))
+WRAP_READY(Pready_list, length, (int length, int *list, MPI_Request request),
            (length, list, request))
 #endif
 /* clang-format on */

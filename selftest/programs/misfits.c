@@ -1,4 +1,6 @@
 /* Tests that misbehave or meet trouble, to show what the library makes of them. */
+#include <stdlib.h>
+
 #include "mtest/mtest.h"
 
 static void copy_to_self(struct mtest_cell *c)
@@ -84,6 +86,51 @@ static void litters(struct mtest_cell *c)
     MTEST_MPI(MPI_Send(&litter, 1, MPI_INT, c->size, 0, c->comm));
 }
 
+/* Rank 0 acts like an MPI that reads the buffer after its send is complete. */
+static void reads_late(struct mtest_cell *c)
+{
+    const struct mtest_buf *buf =
+        c->rank == 0 ? mtest_input(c, mtest_sent(0, 1)) : mtest_output(c, mtest_sent(0, 1));
+
+    while (mtest_round(c)) {
+        if (c->rank == 1)
+            MTEST_MPI(MPI_Recv(buf->ptr, buf->count, buf->type, 0, 0, c->comm, MPI_STATUS_IGNORE));
+    }
+    if (c->rank == 0)
+        MTEST_MPI(MPI_Send(buf->ptr, buf->count, buf->type, 1, 0, c->comm));
+}
+
+/* Acts like an MPI that takes both messages when only the first is due. */
+static void reads_early(struct mtest_cell *c)
+{
+    struct mtest_buf *in = mtest_send_buffer(c);
+    struct mtest_buf *out = mtest_recv_buffer(c);
+
+    mtest_holds(in, 2, mtest_sent(c->rank, 0));
+    mtest_gets(out, 2, mtest_sent(c->rank, 0));
+    while (mtest_round(c)) {
+        mtest_withhold(in);
+        mtest_supply(in, 0);
+        if (gpu_copy(out->ptr, in->ptr, 2 * c->count * c->base->extent) != GPU_OK)
+            mtest_skip("%s", gpu_error());
+        mtest_supply(in, 1);
+        mtest_check_message(out, 0);
+        mtest_check_message(out, 1);
+    }
+}
+
+/* With in_place=yes it crashes, and otherwise its call fails. */
+static void breaks_layout(struct mtest_cell *c)
+{
+    const struct mtest_buf *in = mtest_input(c, mtest_idle());
+
+    while (mtest_round(c)) {
+        if (c->in_place)
+            abort();
+        MTEST_MPI(MPI_Send(in->ptr, in->count, in->type, c->size, 0, c->comm));
+    }
+}
+
 int main(int argc, char **argv)
 {
 #define TEST(function)                                                                             \
@@ -91,11 +138,21 @@ int main(int argc, char **argv)
         .name = "misfit/" #function, .run = (function), .axes = MTEST_NO_PLACEMENT                 \
     }
     static const struct mtest tests[] = {
-        TEST(no_round),       TEST(leaves_round),
-        TEST(uneven_rounds),  TEST(first_round_only),
-        TEST(one_rank_skips), TEST(starved),
-        TEST(strands_peer),   TEST(litters),
-        TEST(copy_to_self),   { 0 },
+        TEST(no_round),
+        TEST(leaves_round),
+        TEST(uneven_rounds),
+        TEST(first_round_only),
+        TEST(one_rank_skips),
+        TEST(starved),
+        TEST(strands_peer),
+        TEST(litters),
+        TEST(copy_to_self),
+        TEST(reads_late),
+        TEST(reads_early),
+        { .name = "misfit/breaks_layout",
+          .run = breaks_layout,
+          .axes = MTEST_NO_PLACEMENT | MTEST_AXIS_LAYOUT | MTEST_AXIS_IN_PLACE },
+        { 0 },
     };
 
     return mtest_main(argc, argv, tests);

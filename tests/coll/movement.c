@@ -116,8 +116,7 @@ static void scatterv(struct mtest_cell *c)
 
 static struct buffers each_to_each(struct mtest_cell *c, enum mtest_shape random)
 {
-    struct buffers b = { .in = mtest_new_buffer(c, "send", c->send_kind,
-                                                mtest_send_shape(c, random), c->count) };
+    struct buffers b = { .in = mtest_send_buffer_of(c, random) };
 
     b.out = mtest_new_buffer(c, "receive", c->recv_kind, mtest_recv_shape(c, random), c->count);
     for (int peer = 0; peer < c->peers; peer++) {
@@ -176,7 +175,7 @@ int main(int argc, char **argv)
         MTEST_COLLECTIVE_TESTS(allgatherv, .axes = VARYING),
         MTEST_COLLECTIVE_TESTS(alltoall, .axes = EVEN),
         MTEST_COLLECTIVE_TESTS(alltoallv, .axes = VARYING),
-        MTEST_COLLECTIVE_TESTS(alltoallw, .axes = VARYING),
+        MTEST_COLLECTIVE_TESTS(alltoallw, .axes = VARYING | MTEST_BYTE_DISPLS),
         { 0 },
     };
 

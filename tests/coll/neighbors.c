@@ -60,13 +60,16 @@ static struct exchange begin(struct mtest_cell *c, bool to_each, enum mtest_shap
         make_cartesian(c, &e.comm, &from);
         to = from;
     }
-    e.in = mtest_new_buffer(c, "send", c->send_kind, mtest_send_shape(c, random), c->count);
+    e.in = mtest_send_buffer_of(c, random);
     e.out = mtest_new_buffer(c, "receive", c->recv_kind, mtest_recv_shape(c, random), c->count);
     e.count = mtest_messages(c, c->rank, EVERYONE) * e.in->count;
     for (int i = 0; i < (to_each ? to.count : 1); i++) {
-        const int peer = to_each && to.ranks[i] != MPI_PROC_NULL ? to.ranks[i] : EVERYONE;
+        const int peer = to_each ? to.ranks[i] : EVERYONE;
 
-        mtest_holds(e.in, mtest_messages(c, c->rank, peer), mtest_sent(c->rank, peer));
+        if (peer == MPI_PROC_NULL)
+            mtest_holds(e.in, 1, mtest_idle());
+        else
+            mtest_holds(e.in, mtest_messages(c, c->rank, peer), mtest_sent(c->rank, peer));
     }
     for (int i = 0; i < from.count; i++) {
         const int me = to_each ? c->rank : EVERYONE;

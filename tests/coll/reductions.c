@@ -54,8 +54,10 @@ static void scan(struct mtest_cell *c)
 static void exscan(struct mtest_cell *c)
 {
     struct mtest_buf *in = my_share(c);
+    /* Rank 0's result is undefined, but in place its buffer must stay as it is. */
+    const struct mtest_data first = c->in_place ? mtest_share(0, c->size) : mtest_anything();
     const struct mtest_buf *out =
-        result(c, in, c->rank > 0 ? mtest_reduced(c->rank - 1, c->size) : mtest_anything());
+        result(c, in, c->rank > 0 ? mtest_reduced(c->rank - 1, c->size) : first);
 
     while (mtest_round(c))
         MTEST_COLLECTIVE(c, Exscan, Iexscan, in->ptr, out->ptr, out->count, out->type, c->op,

@@ -1,6 +1,18 @@
 #include "tests/datatype/external32.h"
 
+#include <float.h>
+#include <string.h>
+
 enum { INT_BYTES = 4, LONG_DOUBLE_BYTES = 16 };
+
+/* The format's long double is IEEE binary128. */
+#if LDBL_MANT_DIG == 64
+#define HAVE_BINARY128 true
+typedef __float128 binary128;
+#else
+#define HAVE_BINARY128 (LDBL_MANT_DIG == 113)
+typedef long double binary128;
+#endif
 
 static size_t scalar_size(const struct dtp_type *type)
 {
@@ -43,13 +55,22 @@ bool external32_can_encode(const struct dtp_type *type)
         if (!external32_can_encode(type->fields[i].type))
             return false;
     }
-    return type->class == DTP_MIXED || scalar_size(type) != LONG_DOUBLE_BYTES;
+    return type->class == DTP_MIXED || scalar_size(type) != LONG_DOUBLE_BYTES || HAVE_BINARY128;
 }
 
 /* Writes the `size` least significant bytes of a value. */
 static unsigned char *put(const unsigned char *value, size_t native, size_t size,
                           unsigned char *out)
 {
+    binary128 wide = 0;
+
+    if (size == LONG_DOUBLE_BYTES) {
+        long double narrow = 0;
+
+        memcpy(&narrow, value, sizeof narrow);
+        wide = narrow;
+        value = (const unsigned char *)&wide;
+    }
     for (size_t i = 0; i < size; i++)
         *out++ = value[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? native - size + i : size - 1 - i];
     return out;

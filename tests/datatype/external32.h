@@ -7,7 +7,7 @@
 /* The bytes of one element. */
 size_t external32_size(const struct dtp_type *type);
 
-/* False for a type with a long double, whose bits differ between machines. */
+/* False for a type with a long double, where that is neither x87's nor binary128. */
 bool external32_can_encode(const struct dtp_type *type);
 
 /* Encodes an array of values that the format can hold. Returns the end of what it wrote. */

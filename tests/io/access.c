@@ -106,21 +106,17 @@ static void set_interleaved_view(const struct mtest_cell *c, const struct mtest_
 static struct view set_view(const struct mtest_cell *c, const struct plan *plan, MPI_File file,
                             MPI_Offset start)
 {
-    const bool in_bytes = mtest_is(c, "view", "bytes");
-    int size = 0;
+    /* A file opens with a view of bytes. Holes would need a filetype made of MPI_BYTE. */
+    const bool in_bytes = mtest_is(c, "view", "bytes") && c->base->size == c->base->extent;
+    struct view view = { .per_message = (MPI_Offset)(c->count * (in_bytes ? c->base->size : 1)) };
 
-    MTEST_MUST(PMPI_Type_size(c->base_type, &size));
-
-    struct view view = { .per_message = (MPI_Offset)c->count * (in_bytes ? size : 1) };
-
-    /* Data with no holes needs only the view that a file opens with. */
-    if (in_bytes && plan->image->type == c->base_type && (size_t)size == c->base->extent)
+    if (in_bytes)
         view.first = start;
     else if (interleaved(c) && c->count > 0)
         set_interleaved_view(c, plan->image, file, start);
     else
-        MTEST_MPI(MPI_File_set_view(file, start, in_bytes ? MPI_BYTE : c->base_type,
-                                    plan->image->type, "native", MPI_INFO_NULL));
+        MTEST_MPI(MPI_File_set_view(file, start, c->base_type, plan->image->type, "native",
+                                    MPI_INFO_NULL));
     return view;
 }
 

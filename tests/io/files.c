@@ -137,6 +137,7 @@ static const struct mtest_exclusion exclusions[] = {
     /* Apart, so that a failure names its side. Interleaved views give random buffers a file with
        holes. */
     { "layout", "random", "filetype", "random" },
+    { "view", "bytes", "filetype", "random" },
     { "order", "racing", "blocks", "uneven" },
     { 0 },
 };

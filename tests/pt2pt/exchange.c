@@ -49,11 +49,9 @@ static void end_send(const struct mtest_cell *c, const struct side *s)
 {
     if (s->form != MTEST_BLOCKING && !MTEST_MPI(MPI_Wait(s->request, MPI_STATUS_IGNORE)))
         return;
-    /* A buffered message is a copy, so what becomes of the original must not reach it. */
-    if (s->call == BSEND) {
-        mtest_check(s->buf);
-        mtest_refill(s->buf, c->rounds + c->round);
-    }
+    /* The buffer is the user's again, so what becomes of it must not reach the message. */
+    mtest_check(s->buf);
+    mtest_refill(s->buf, c->rounds + c->round);
 }
 
 static bool begin_matched_receive(struct mtest_cell *c, const struct side *r, int source, int tag)
@@ -89,8 +87,12 @@ static bool begin_receive(struct mtest_cell *c, const struct side *r)
 
 static void end_receive(struct mtest_cell *c, const struct side *r)
 {
-    if (r->form == MTEST_BLOCKING || MTEST_MPI(MPI_Wait(r->request, &c->status)))
-        mtest_expect_status(&c->status, r->peer, TAG, r->buf, 1);
+    if (r->form != MTEST_BLOCKING && !MTEST_MPI(MPI_Wait(r->request, &c->status)))
+        return;
+    /* Before a send gives a late copy time to land. */
+    if (c->rank % 2 == 1 || r->peer == c->rank)
+        mtest_check(r->buf);
+    mtest_expect_status(&c->status, r->peer, TAG, r->buf, 1);
 }
 
 static bool receive_is_posted_first(const struct mtest_cell *c)

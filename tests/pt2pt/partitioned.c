@@ -7,33 +7,46 @@ enum { MESSAGES = 4 };
 #ifdef MTEST_HAVE_PARTITIONED
 #define NO_PARTITIONS NULL
 
-/* Never in ascending order. */
-static bool make_ready(const struct mtest_cell *c, int partitions, MPI_Request request)
+/* Gives two partitions in a row their data, each only just before it is made ready. */
+static bool make_two_ready(const struct mtest_cell *c, struct mtest_buf *in, int first,
+                           int messages_each, MPI_Request request)
 {
-    int order[MESSAGES] = { 1, 0, 3, 2 };
-    bool ready = true;
+    int order[] = { first + 1, first };
+    const bool singly = !mtest_is(c, "ready", "list") && !mtest_is(c, "ready", "range");
 
+    for (int i = 0; i < 2; i++) {
+        for (int message = 0; message < messages_each; message++)
+            mtest_supply(in, (size_t)order[i] * messages_each + message);
+        if (singly && !MTEST_MPI(MPI_Pready(order[i], request)))
+            return false;
+    }
     if (mtest_is(c, "ready", "list"))
-        return MTEST_MPI(MPI_Pready_list(partitions, order, request));
-    if (mtest_is(c, "ready", "range"))
-        return MTEST_MPI(MPI_Pready_range(partitions / 2, partitions - 1, request)) &&
-               MTEST_MPI(MPI_Pready_range(0, partitions / 2 - 1, request));
-    for (int i = 0; i < partitions && ready; i++)
-        ready = MTEST_MPI(MPI_Pready(order[i], request));
-    return ready;
+        return MTEST_MPI(MPI_Pready_list(2, order, request));
+    return singly || MTEST_MPI(MPI_Pready_range(first, first + 1, request));
+}
+
+/* Never in ascending order. */
+static bool make_ready(const struct mtest_cell *c, struct mtest_buf *in, int partitions,
+                       MPI_Request request)
+{
+    for (int first = partitions - 2; first >= 0; first -= 2) {
+        if (!make_two_ready(c, in, first, MESSAGES / partitions, request))
+            return false;
+    }
+    return true;
 }
 
 /* The standard promises an arrival only once all partitions are ready, so none is awaited sooner.
  */
 static void check_on_arrival(const struct mtest_buf *out, int partitions, MPI_Request request)
 {
-    for (int partition = partitions - 1; partition >= 0; partition--) {
+    for (int message = MESSAGES - 1; message >= 0; message--) {
         for (int arrived = 0; !arrived;) {
-            if (!MTEST_MPI(MPI_Parrived(request, partition, &arrived)))
+            if (!MTEST_MPI(MPI_Parrived(request, message * partitions / MESSAGES, &arrived)))
                 return;
         }
+        mtest_check_message(out, message);
     }
-    mtest_check(out);
 }
 
 static void partitioned(struct mtest_cell *c)
@@ -57,12 +70,9 @@ static void partitioned(struct mtest_cell *c)
             continue;
 
         /* The data is due only when its partition is made ready. */
-        mtest_refill(in, c->rounds + c->round);
-        if (!MTEST_MPI(MPI_Start(&c->request)) || !MTEST_MPI(MPI_Start(&send)))
-            continue;
-        mtest_check(in);
-        mtest_refill(in, c->round);
-        if (!make_ready(c, sent, send))
+        mtest_withhold(in);
+        if (!MTEST_MPI(MPI_Start(&c->request)) || !MTEST_MPI(MPI_Start(&send)) ||
+            !make_ready(c, in, sent, send))
             continue;
 
         if (mtest_is(c, "completion", "parrived"))
