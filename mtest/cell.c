@@ -151,7 +151,9 @@ bool mtest_allocate(struct mtest_cell *c)
 
 static bool start_round(struct mtest_cell *c)
 {
-    fill_all(c);
+    /* After an error MPI may still use the buffers, but the other ranks must hear of it. */
+    if (!mtest_had_mpi_error())
+        fill_all(c);
     return all_go_on(mtest_agree(MTEST_READY));
 }
 
@@ -169,7 +171,7 @@ static bool next_round(struct mtest_cell *c)
         if (buffer->round == c->round)
             mtest_buffer_wipe(buffer);
     }
-    return ++c->round < c->rounds && !mtest_had_mpi_error() && start_round(c);
+    return ++c->round < c->rounds && start_round(c);
 }
 
 bool mtest_round(struct mtest_cell *c)

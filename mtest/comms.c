@@ -50,13 +50,31 @@ static void release(struct kept_comm *kept)
     kept->made = false;
 }
 
+/* What a failed cell left unreceived must not outlive the context. Errors are to be expected here:
+ * the messages are cut to nothing, and MPICH refuses to free a context that still holds any. */
+static void release_retired(struct kept_comm *kept)
+{
+    int found = 0;
+
+    if (!kept->made)
+        return;
+    while (PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, kept->comm, &found, MPI_STATUS_IGNORE) ==
+               MPI_SUCCESS &&
+           found)
+        (void)PMPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, kept->comm,
+                        MPI_STATUS_IGNORE);
+    if (kept->comm != MPI_COMM_WORLD)
+        (void)PMPI_Comm_free(&kept->comm);
+    kept->made = false;
+}
+
 void mtest_comms_retire(void)
 {
     for (size_t shape = 0; shape < MTEST_COMM_SHAPES; shape++) {
         if (in_use[shape].made) {
             struct kept_comm *place = &retired[retirements++ % RETIRED_KEPT];
 
-            release(place);
+            release_retired(place);
             *place = in_use[shape];
             in_use[shape].made = false;
         }
@@ -68,5 +86,5 @@ void mtest_comms_free(void)
     for (size_t shape = 0; shape < MTEST_COMM_SHAPES; shape++)
         release(&in_use[shape]);
     for (size_t i = 0; i < RETIRED_KEPT; i++)
-        release(&retired[i]);
+        release_retired(&retired[i]);
 }

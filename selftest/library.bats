@@ -119,9 +119,10 @@ require_no_gpu() {
 }
 
 @test "messages left by a failed cell do not reach the next" {
-    misfit litters -only='misfit/copy_to_self/*' -events
-    grep -qP 'litters\S*\tfail\t' <<<"$output"
-    grep -qP 'copy_to_self\S*\tpass\t' <<<"$output"
+    # More failures than there is room for used communicators.
+    misfit litters -only='misfit/copy_to_self/*' -counts="$(seq -s , 70)" -events
+    [[ $(grep -cP 'litters\S*\tfail\t' <<<"$output") == 70 ]]
+    [[ $(grep -cP 'copy_to_self\S*\tpass\t' <<<"$output") == 70 && $output == *$'\tdone\t'* ]]
 }
 
 @test "an MPI error and a crash name the buffer's random layout" {

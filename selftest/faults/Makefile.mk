@@ -24,7 +24,7 @@ selftest_faults_memtrix_faults_la_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS) \
     -module -avoid-version -rpath /nowhere -export-symbols-regex '^MPI_'
 selftest_faults_memtrix_faults_la_LIBADD = $(MPI_LIBS)
 
-EXTRA_DIST += selftest/faults/applies.txt selftest/faults/judge.awk selftest/faults/prove.bash
+EXTRA_DIST += selftest/faults/applies.txt selftest/faults/hidden.txt selftest/faults/judge.awk selftest/faults/prove.bash
 
 .PHONY: check-faults
 check-faults: all selftest/faults/memtrix-faults.la

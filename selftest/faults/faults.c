@@ -99,9 +99,9 @@ static bool displace_block(struct call *call)
 
     moved.base = (const char *)block.base + sizeof(int);
     region_write(&block, call->saved.bytes + call->saved.size - right.size);
-    region_write(&moved, right.bytes);
 
-    const bool changed = region_differs(&block, right.bytes);
+    const bool changed =
+        region_overwrite(&moved, right.bytes) || region_differs(&block, right.bytes);
 
     free(right.bytes);
     return changed;

@@ -1,7 +1,8 @@
 # Prints the table of `make check-faults`, and fails unless each test caught each of its faults.
-# Usage: awk -f judge.awk TESTS DEMANDS RECORDS. Their lines, with tabs between the fields:
+# Usage: awk -f judge.awk TESTS DEMANDS HIDDEN RECORDS. Their lines, with tabs between the fields:
 #   TEST
 #   TEST FAULT
+#   TEST FAULT, where a bug of this MPI may leave no cell to plant it in
 #   injected FAULT CELL, or ended FAULT CELL STATUS MESSAGE; the fault `none` is the clean run
 
 function test_of(cell) { return substr(cell, 1, index(cell, "/np=") - 1) }
@@ -51,6 +52,11 @@ function print_row(test,    i, fault, line, planted) {
             continue
         }
         planted++
+        if ((test, fault) in hidden && !((test, fault) in caught) && !((test, fault) in marks)) {
+            line = line "  k"
+            unproved++
+            continue
+        }
         if (!((test, fault) in caught))
             wrong(test, fault, "?", fault " was never injected in a cell that passes without it")
         passed += !((test, fault) in marks)
@@ -70,6 +76,8 @@ FILENAME == ARGV[2] {
     if (length($2) > longest) longest = length($2)
     next
 }
+
+FILENAME == ARGV[3] { hidden[$1, $2] = 1; next }
 
 $1 == "injected" { injected[$2, $3] = 1; next }
 
@@ -92,6 +100,7 @@ END {
     print_heading()
     for (t = 1; t <= test_count; t++) print_row(tests[t])
     print "\nA number counts the cells that caught the fault. X: missed; ?: not injected; .: does not apply."
+    if (unproved) print "k: not proved here, since a known bug of this MPI fails those cells anyway (" unproved ")."
     for (t = 1; t <= failed; t++) print "FAILED " problems[t]
     print test_count + 0 " tests, of which " skipped + 0 " are skipped."
     print passed + 0 " passed, " failed + 0 " failed"

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "mtest/features.h"
 #include "selftest/faults/support.h"
 
 struct entry {

@@ -13,23 +13,23 @@ source "$SRCDIR/build-aux/known.bash"
 wanted=${1:-*}
 work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT
-export MTEST_SCRATCH=${MTEST_SCRATCH:-$work}
+export MTEST_SCRATCH=${MTEST_SCRATCH:-$work} LAUNCH_TIMEOUT=${LAUNCH_TIMEOUT:-30}
 
 # Every axis varies on device/device. A buffer at its allocation's base has no guard before it.
-CELLS=(-gpu=sim -level=smoke -memtypes=device -typelist=MPI_INT -counts=67 '-skip=*/position=base*')
+CELLS=(-gpu=sim -level=full -memtypes=device -typelist=MPI_INT -counts=60,67 '-skip=*/position=base*')
 
 die() {
     echo "check-faults: $*" >&2
     exit 2
 }
 
-# Prints a line "TEST FAULT" for each fault that applies to a test on the standard input.
+# demands RULE...: prints a line "TEST FAULT" for each fault that the rules give a test on the
+# standard input.
 demands() {
-    local test rule fault list rules words
-    mapfile -t rules < <(grep -v -e '^#' -e '^$' "$here/applies.txt")
+    local test rule fault list words
     while read -r test; do
         list=' '
-        for rule in "${rules[@]}"; do
+        for rule; do
             read -r -a words <<<"$rule"
             # shellcheck disable=SC2053
             [[ $test == ${words[0]} ]] || continue
@@ -102,11 +102,15 @@ prove() {
     awk '!seen[$0]++' | while read -r test; do
     [[ $test != $wanted ]] || echo "$test"
 done >"$work/tests" || die "runtests cannot list the tests"
-demands <"$work/tests" >"$work/demands"
+mapfile -t rules < <(grep -v -e '^#' -e '^$' "$here/applies.txt")
+demands "${rules[@]}" <"$work/tests" >"$work/demands"
+known=$(basename "$(known_file_of "$(mtest/memtrix-probe -mpi-version)")" .txt)
+mapfile -t rules < <(awk -v mpi="$known" '$1 == mpi { $1 = ""; print }' "$here/hidden.txt")
+demands "${rules[@]}" <"$work/tests" >"$work/hidden"
 : >"$work/records"
 # Cells in which this MPI is known to damage itself would spoil those after them.
 mapfile -t -O ${#CELLS[@]} CELLS < <(known_skips 'crash|timeout')
 while read -r program ranks; do
     prove "$program" "$ranks"
 done < <(cd "$SRCDIR" && programs)
-awk -f "$here/judge.awk" "$work/tests" "$work/demands" "$work/records"
+awk -f "$here/judge.awk" "$work/tests" "$work/demands" "$work/hidden" "$work/records"
