@@ -10,7 +10,7 @@
 #include "mtest/mtest.h"
 #include "mtest/world.h"
 
-enum { SECONDS_TO_WAIT_AFTER_ERROR = 3 };
+enum { SECONDS_TO_WAIT_AFTER_ERROR = 1 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *volatile current_id = "";
