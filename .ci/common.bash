@@ -10,6 +10,7 @@ use_local_packages
 
 JOBS=${JOBS:-$(nproc)}
 CONDA_MPIS=(mpich=5.0.2 "$DEMO_MPI")
+OPEN_MPI_BUILD=build-ci/${DEMO_MPI/=/-}
 export UCX_TLS=self,sm HYDRA_IFACE=lo MPITEST_TIMEOUT=60
 
 # project_files PATTERN...: lists the project's own files, committed or not.
@@ -50,6 +51,11 @@ strict_gcc_build() {
 # Clang notes each file's flags on the way, for clang-tidy.
 strict_clang_build() {
     strict_build clang -O0 CPPFLAGS="-gen-cdb-fragment-path commands"
+}
+
+open_mpi_build() {
+    configure_in "$OPEN_MPI_BUILD" --with-mpi="$LOCAL_PACKAGES/${DEMO_MPI/=/-}" &&
+        make_in "$OPEN_MPI_BUILD" CFLAGS="-O1 -Werror" check-programs
 }
 
 # each_file COMMAND... <FILES: runs the command on each file, JOBS at a time, and prints TAP.
