@@ -2,6 +2,7 @@
  * that are placed an extent apart never overlap. Choice 0 is always the plainest. */
 #include "dtp/draw.h"
 
+#include <assert.h>
 #include <limits.h>
 
 enum { LARGEST_FACTOR = 64, MOST_MEMBERS = 3, RICH_IN_FACTORS = 12 };
@@ -86,6 +87,7 @@ static void place_blocks(const struct drawing *d, struct dtp_part *blocks, size_
     ptrdiff_t size = 0;
     ptrdiff_t end = 0;
 
+    assert(count > 0);
     for (size_t i = 0; i < count; i++) {
         const size_t other = order == SHUFFLED ? dtp_mix(key, i) % (i + 1) : i;
 

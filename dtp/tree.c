@@ -1,5 +1,6 @@
 #include "dtp/tree.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 const char *dtp_constructor_name(enum dtp_constructor constructor)
@@ -132,6 +133,7 @@ const struct dtp_node *dtp_array(struct dtp_tree *tree, enum dtp_constructor con
                               .marked = true };
     struct dtp_part all = { .times = 1, .node = child };
 
+    assert(count <= DTP_MAX_DIMENSIONS);
     for (size_t i = 0; i < count; i++) {
         const struct dtp_dimension *dimension = &dimensions[i];
         const size_t run = dimension->cycle > 0 ? dimension->cycle : dimension->taken;

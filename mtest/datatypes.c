@@ -112,6 +112,7 @@ static int construct(const struct dtp_node *node, MPI_Aint bytes, const struct b
     case DTP_CONTIGUOUS:
         return PMPI_Type_contiguous(b->lengths[0], child, type);
     case DTP_VECTOR:
+        assert(node->child);
         return PMPI_Type_vector(b->lengths[0], (int)part->node->parts->times,
                                 (int)(part->stride / node->child->extent), child, type);
     case DTP_HVECTOR:

@@ -147,6 +147,7 @@ static void verify(const struct mtest_buffer *buffer, const struct dtp_message *
 {
     const struct stretch part = only ? stretch_of(only) : whole(buffer);
     const struct dtp_image one = { .messages = only, .message_count = 1 };
+    const struct dtp_image *image = only ? &one : &buffer->image;
     unsigned char *bytes = host_view(buffer);
     struct dtp_damage damage;
     const struct dtp_layout *blamed = &buffer->shapes[0].layout;
@@ -157,10 +158,10 @@ static void verify(const struct mtest_buffer *buffer, const struct dtp_message *
 
     if (!bytes || !copy(buffer, bytes, buffer->allocation.base, part))
         return;
-    if (!dtp_image_check_messages(only ? &one : &buffer->image, bytes, &damage)) {
-        damage.message += only ? only - buffer->messages : 0;
+    if (!dtp_image_check_messages(image, bytes, &damage)) {
+        blamed = image->messages[damage.message].layout;
+        damage.message += image->messages - buffer->messages;
         describe_element(buffer, &damage, elements, sizeof elements);
-        blamed = buffer->messages[damage.message].layout;
     }
     if (!only && !dtp_image_check_filler(&buffer->image, bytes, &damage))
         describe_filler(buffer, &damage, filler, sizeof filler);

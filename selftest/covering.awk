@@ -8,6 +8,7 @@ BEGIN {
     # Values that rule each other out, besides op and type. An axis left out of an id is AXIS=-.
     ruled_out["in_place=yes", "comm=inter"]
     ruled_out["blocks=uneven", "comm=inter"]
+    ruled_out["arrival=unexpected", "peer=self"]
 
     members("op root in_place position layout large", in_smoke)
     members("position layout", meets_large_sizes)
@@ -97,7 +98,7 @@ function parse(id,    at, parts, n, i, width) {
         width = ("type" in cell) ? extent[cell["type"]] : 1
         count = substr(cell["count"], 7) + 0
         bytes = count * width
-        cell["size"] = size_name(substr(cell["count"], 7), width)
+        cell["size"] = size_name(count, width)
     }
     delete cell["even"]
     delete cell["odd"]

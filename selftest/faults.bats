@@ -70,9 +70,9 @@ in_reductions() {
     caught "$2" "${REDUCTIONS[@]}"
 }
 
-# in_pt2pt CALL FAULT PATTERN [OPTION...]
+# in_pt2pt CALL FAULT PATTERN [OPTION...]: in the call and its _c form.
 in_pt2pt() {
-    plant "$2" "$1" pt2pt/sendrecv "${@:4}"
+    plant "$2" "$1*" pt2pt/sendrecv "${@:4}"
     caught "$3" "${PT2PT[@]}"
 }
 
@@ -169,8 +169,8 @@ in_every_result() {
 
 @test "an error code on one rank" {
     in_reductions error 'MPI_[A-Za-z_]+ returned an error'
-    in_pt2pt MPI_Send error 'MPI_Send returned an error'
-    in_pt2pt MPI_Recv error 'MPI_Recv returned an error'
+    in_pt2pt MPI_Send error 'MPI_Send(_c)? returned an error'
+    in_pt2pt MPI_Recv error 'MPI_Recv(_c)? returned an error'
 }
 
 @test "an error that leaves the other ranks waiting fails the cell, and is no hang" {
@@ -224,9 +224,10 @@ survives() {
 # judge RECORD...: the verdict of `make check-faults` on one test that must catch `flip`.
 judge() {
     echo a/b >tests
+    : >hidden
     printf 'a/b\tflip\n' >demands
     printf '%s\n' "$@" | tr ' _' '\t ' >records
-    awk -f "$SRCDIR/selftest/faults/judge.awk" tests "${DEMANDS:-demands}" records
+    awk -f "$SRCDIR/selftest/faults/judge.awk" tests "${DEMANDS:-demands}" "${HIDDEN:-hidden}" records
 }
 
 @test "check-faults passes only a fault that was injected and caught in a sound cell" {
@@ -240,6 +241,11 @@ judge() {
     run -1 judge "$sound" "$ended pass"
     [[ $output == *"flip was never injected"* ]]
     run -1 judge "ended none $cell fail" "$hit" "$ended fail"
+    cp demands excused
+    HIDDEN=excused run -1 judge "ended none $cell fail"
+    [[ $output == *"k: not proved here"*"0 passed, 0 failed" ]]
+    HIDDEN=excused run -1 judge "$sound" "$hit" "$ended pass"
+    [[ $output == *"flip was missed in $cell"* ]]
     DEMANDS=/dev/null run -1 judge "$sound"
     [[ $output == *"no fault is planted"* ]]
     run -1 judge "ended none $cell skip this_MPI_has_no_b"

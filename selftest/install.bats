@@ -19,7 +19,7 @@ setup() {
 build() {
     local flags
     read -ra flags < <(pkg-config --cflags --libs memtrix)
-    sed 's|#include "mtest/compat/|#include "|' "$SRCDIR/$1" >t.c
+    sed 's|#include "mtest/compat/|#include "|' "$1" >t.c
     "$MPICC" -Werror=implicit-function-declaration t.c -o t "${flags[@]}"
 }
 
@@ -34,20 +34,21 @@ build() {
     done
 }
 
-@test "a test in Memtrix's style builds and passes" {
-    build tests/pt2pt/sendrecv.c
+@test "the manual's example builds and passes" {
+    awk '/^```/ { inside = /c$/; next } inside' "$SRCDIR/docs/writing-tests.md" >example.c
+    build example.c
     run launch 2 ./t -gpu=sim -memtype=host -typelist=MPI_INT -counts=100
     [[ $status == 0 && $output == " No Errors" ]]
 }
 
 @test "a test that has run() and no main builds and gives its verdict" {
-    build selftest/programs/legacy_run.c
+    build "$SRCDIR"/selftest/programs/legacy_run.c
     run launch 1 ./t 3
     [[ $status != 0 && $output == *" Found 3 errors"* ]]
 }
 
 @test "an MPICH-style test builds, and -memtype=all runs 16 pairs" {
-    build selftest/programs/legacy_pairs.c
+    build "$SRCDIR"/selftest/programs/legacy_pairs.c
     MTEST_GPU=sim run launch 2 ./t -memtype=all -typelist=MPI_INT -counts=100 -seed=1 -testsizes=1
     [[ $status == 0 && ${lines[-1]} == " No Errors" ]]
     diff <(grep '^pair' <<<"$output" | sort -u) \

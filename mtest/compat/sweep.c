@@ -86,9 +86,11 @@ static void read_counts(struct mtest_sweep *sweep, MTestArgList *list)
     const bool pt2pt = sweep->mode == MTEST_DTP_PT2PT;
     const char *key =
         first_given(list, "counts", first_given(list, "count", pt2pt ? "sendcnt" : "count"));
+    const struct numbers counts =
+        read_numbers(list, key, 0, pt2pt && sweep->many ? INT_MAX / 2 : INT_MAX);
 
-    sweep->counts = read_numbers(list, key, 0, pt2pt && sweep->many ? INT_MAX / 2 : INT_MAX);
-    sweep->recvcnt = read_number(list, "recvcnt", 0, sweep->counts.values[0]);
+    sweep->counts = counts;
+    sweep->recvcnt = read_number(list, "recvcnt", 0, counts.values[0]);
 }
 
 static void read_pool_options(struct mtest_sweep *sweep, MTestArgList *list)

@@ -16,7 +16,7 @@ trap 'rm -rf "$work"' EXIT
 export MTEST_SCRATCH=${MTEST_SCRATCH:-$work} LAUNCH_TIMEOUT=${LAUNCH_TIMEOUT:-30}
 
 # Every axis varies on device/device. A buffer at its allocation's base has no guard before it.
-CELLS=(-gpu=sim -level=full -memtypes=device -typelist=MPI_INT -counts=60,67 '-skip=*/position=base*')
+CELLS=(-gpu=sim -level=full -memtypes=device -typelist=MPI_INT '-counts=60,67' '-skip=*/position=base*')
 
 die() {
     echo "check-faults: $*" >&2

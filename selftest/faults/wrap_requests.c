@@ -57,7 +57,6 @@ static int end_several(const struct batch *batch, int error, int done, const int
     return batch_free(batch, error);
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): MPIs differ in them. */
 int MPI_Wait(MPI_Request *request, MPI_Status *status)
 {
     const struct batch batch = batch_begin(1, request, status, status != MPI_STATUS_IGNORE);
@@ -133,7 +132,6 @@ int MPI_Startall(int count, MPI_Request requests[])
         error = pending_start(&requests[i]);
     return error;
 }
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 int MPI_Start(MPI_Request *request)
 {
