@@ -22,7 +22,8 @@ setup() {
 }
 
 smoke() {
-    timeout -k 5 300 "$RUNTESTS" -gpu=sim-cuda -level=smoke -results="$BATS_TEST_TMPDIR/results" "$@"
+    timeout -k 5 300 "$RUNTESTS" -gpu=sim-cuda -level="${LEVEL:-smoke}" \
+        -results="$BATS_TEST_TMPDIR/results" "$@"
 }
 
 # cells FILTER: the jq filter is true of the array of cells.
@@ -44,9 +45,10 @@ send_uses_ipc() {
 blocking_reductions_pass() {
     local name only=()
     for name in reduce allreduce reduce_scatter reduce_scatter_block scan exscan; do
-        only+=(-only="coll/$name/np=4/*")
+        only+=(-only="coll/$name/np=4/*/op="{prod,bxor}'*')
     done
-    smoke -known="$known" -skip='*/layout=*' "${only[@]}"
+    # At this level each op meets each pair.
+    LEVEL=standard smoke -known="$known" "${only[@]}"
     cells 'group_by(.test) | length == 6 and
         all(map([.axes.even, .axes.odd]) | unique | length == 16)'
     cells 'all(.status == "pass" or .status == "fail" and .known)'

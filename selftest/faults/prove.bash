@@ -108,8 +108,9 @@ known=$(basename "$(known_file_of "$(mtest/memtrix-probe -mpi-version)")" .txt)
 mapfile -t rules < <(awk -v mpi="$known" '$1 == mpi { $1 = ""; print }' "$here/hidden.txt")
 demands "${rules[@]}" <"$work/tests" >"$work/hidden"
 : >"$work/records"
-# Cells in which this MPI is known to damage itself would spoil those after them.
-mapfile -t -O ${#CELLS[@]} CELLS < <(known_skips 'crash|timeout')
+# Cells in which this MPI is known to damage itself would spoil those after them. Its bugs on
+# device memory are no reason: to the MPI, the built-in device's memory is the host's.
+mapfile -t -O ${#CELLS[@]} CELLS < <(known_skips 'crash|timeout' | grep -v '=device')
 while read -r program ranks; do
     prove "$program" "$ranks"
 done < <(cd "$SRCDIR" && programs)

@@ -144,7 +144,7 @@ static void run_round(const struct mtest_cell *c, struct packing *p, unsigned ch
             return;
         unpack(c, p);
         compare_packed(p->packed, "input", expected, scratch);
-    } else if (c->variant & UNPACK) {
+    } else if (!p->in[0]) {
         if (!copy(p->packed->ptr, expected, size))
             return;
         unpack(c, p);
