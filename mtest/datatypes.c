@@ -1,5 +1,7 @@
 #include "mtest/datatypes.h"
 
+#include <assert.h>
+
 _Static_assert(sizeof(MPI_Aint) == sizeof(ptrdiff_t) && sizeof(MPI_Offset) == sizeof(long long) &&
                    sizeof(MPI_Count) == sizeof(long long),
                "dtp/types.h assumes these sizes");

@@ -93,7 +93,7 @@ static bool pack(const struct mtest_cell *c, struct packing *p)
 
 static void unpack(const struct mtest_cell *c, const struct packing *p)
 {
-    const MPI_Count size = p->ends[p->pieces - 1];
+    const MPI_Count size = p->packed->count; /* an MPI may abort on less */
     union mtest_count at = { 0 };
 
     for (size_t i = 0; i < p->pieces; i++) {
