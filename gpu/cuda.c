@@ -11,6 +11,7 @@
     X(cuCtxPushCurrent)                                                                            \
     X(cuCtxSetCurrent)                                                                             \
     X(cuDeviceGet)                                                                                 \
+    X(cuDeviceGetAttribute)                                                                        \
     X(cuDeviceGetCount)                                                                            \
     X(cuDeviceGetName)                                                                             \
     X(cuDeviceGetUuid_v2)                                                                          \
@@ -31,10 +32,18 @@
     X(cuStreamDestroy)                                                                             \
     X(cuStreamSynchronize)
 
+#define OPTIONAL_CALLS(X)                                                                          \
+    X(cuMemAddressFree)                                                                            \
+    X(cuMemAddressReserve)                                                                         \
+    X(cuMemAllocAsync) X(cuMemCreate) X(cuMemFreeAsync) X(cuMemGetAllocationGranularity)           \
+        X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemMap) X(cuMemPrefetchAsync)              \
+            X(cuMemRelease) X(cuMemSetAccess) X(cuMemUnmap)
+
 #define CALL(name, ...) check(#name, api.name(__VA_ARGS__))
 
 static struct {
     CALLS(GPU_POINTER)
+    OPTIONAL_CALLS(GPU_POINTER)
 } api;
 
 /* Filled at first use, because a context takes hundreds of MiB of its device. */
@@ -112,12 +121,20 @@ static enum gpu_status enter(int device)
     return status == GPU_OK ? CALL(cuCtxPushCurrent, devices[device].context) : status;
 }
 
+/* As `leave`, once the work that was queued on our stream is done. */
+static enum gpu_status finish(enum gpu_status status, int device)
+{
+    return leave(status == GPU_OK ? CALL(cuStreamSynchronize, devices[device].stream) : status);
+}
+
 static enum gpu_status cuda_open(int *device_count)
 {
     static const char *const sonames[] = { "libcuda.so.1", NULL };
     static const struct gpu_symbol symbols[] = { CALLS(GPU_SYMBOL){ 0 } };
+    static const struct gpu_symbol optional[] = { OPTIONAL_CALLS(GPU_SYMBOL){ 0 } };
     /* No folder: the driver belongs to the system, and the Toolkit has only a stub of it. */
-    enum gpu_status status = gpu_load(&(struct gpu_runtime){ "cuda", sonames, "", symbols });
+    enum gpu_status status =
+        gpu_load(&(struct gpu_runtime){ "cuda", sonames, "", symbols, optional });
     if (status == GPU_OK)
         status = CALL(cuInit, 0);
     if (status == GPU_OK)
@@ -173,10 +190,15 @@ static enum gpu_status cuda_alloc(enum gpu_kind kind, int device, size_t bytes, 
     if (kind == GPU_REG_HOST)
         return leave(CALL(cuMemAllocHost, memory, bytes));
     CUdeviceptr address = 0;
-    status = kind == GPU_DEVICE ? CALL(cuMemAlloc, &address, bytes)
-                                : CALL(cuMemAllocManaged, &address, bytes, CU_MEM_ATTACH_GLOBAL);
+    if (kind == GPU_POOL)
+        status = finish(GPU_OPTIONAL_CALL(cuMemAllocAsync, &address, bytes, devices[device].stream),
+                        device);
+    else if (kind == GPU_DEVICE)
+        status = leave(CALL(cuMemAlloc, &address, bytes));
+    else
+        status = leave(CALL(cuMemAllocManaged, &address, bytes, CU_MEM_ATTACH_GLOBAL));
     *memory = (void *)(uintptr_t)address;
-    return leave(status);
+    return status;
 }
 
 static enum gpu_status cuda_free(enum gpu_kind kind, int device, void *memory)
@@ -184,6 +206,9 @@ static enum gpu_status cuda_free(enum gpu_kind kind, int device, void *memory)
     const enum gpu_status status = enter(device);
     if (status != GPU_OK)
         return status;
+    if (kind == GPU_POOL)
+        return finish(GPU_OPTIONAL_CALL(cuMemFreeAsync, (uintptr_t)memory, devices[device].stream),
+                      device);
     return leave(kind == GPU_REG_HOST ? CALL(cuMemFreeHost, memory)
                                       : CALL(cuMemFree, (uintptr_t)memory));
 }
@@ -195,9 +220,7 @@ static enum gpu_status cuda_copy(int device, void *to, const void *from, size_t 
     if (status != GPU_OK)
         return status;
     status = CALL(cuMemcpyAsync, (uintptr_t)to, (uintptr_t)from, bytes, devices[device].stream);
-    if (status == GPU_OK)
-        status = CALL(cuStreamSynchronize, devices[device].stream);
-    return leave(status);
+    return finish(status, device);
 }
 
 static enum gpu_status cuda_find_owner(int device, const void *address, int *owner)
@@ -220,8 +243,121 @@ static enum gpu_status cuda_find_owner(int device, const void *address, int *own
     return leave(status);
 }
 
+static CUmemLocation location_of(int device)
+{
+    return (CUmemLocation){ .type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device };
+}
+
+static enum gpu_status cuda_prefetch(int device, void *memory, size_t bytes)
+{
+    enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    int can_prefetch = 0;
+    status = CALL(cuDeviceGetAttribute, &can_prefetch,
+                  CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, devices[device].handle);
+    if (status != GPU_OK)
+        return leave(status);
+    if (!can_prefetch)
+        return leave(gpu_fail(GPU_UNSUPPORTED, "cuda: this device cannot prefetch"));
+#if CUDA_VERSION >= 13000
+    status = GPU_OPTIONAL_CALL(cuMemPrefetchAsync, (uintptr_t)memory, bytes, location_of(device), 0,
+                               devices[device].stream);
+#else
+    status = GPU_OPTIONAL_CALL(cuMemPrefetchAsync, (uintptr_t)memory, bytes, devices[device].handle,
+                               devices[device].stream);
+#endif
+    return finish(status, device);
+}
+
+static enum gpu_status cuda_lock(int device, void *memory, size_t bytes)
+{
+    const enum gpu_status status = enter(device);
+    return status == GPU_OK ? leave(GPU_OPTIONAL_CALL(cuMemHostRegister, memory, bytes,
+                                                      CU_MEMHOSTREGISTER_PORTABLE))
+                            : status;
+}
+
+static enum gpu_status cuda_unlock(int device, void *memory)
+{
+    const enum gpu_status status = enter(device);
+    return status == GPU_OK ? leave(GPU_OPTIONAL_CALL(cuMemHostUnregister, memory)) : status;
+}
+
+static CUmemAllocationProp chunk_on(int device)
+{
+    return (CUmemAllocationProp){ .type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                  .location = location_of(device) };
+}
+
+static enum gpu_status cuda_granularity(int device, size_t bytes, size_t *granularity)
+{
+    (void)bytes;
+    const CUmemAllocationProp chunk = chunk_on(device);
+    return GPU_OPTIONAL_CALL(cuMemGetAllocationGranularity, granularity, &chunk,
+                             CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+}
+
+static enum gpu_status cuda_reserve(int device, size_t bytes, void **base)
+{
+    enum gpu_status status = enter(device);
+    if (status != GPU_OK)
+        return status;
+    CUdeviceptr address = 0;
+    status = GPU_OPTIONAL_CALL(cuMemAddressReserve, &address, bytes, 0, 0, 0);
+    *base = (void *)(uintptr_t)address;
+    return leave(status);
+}
+
+static enum gpu_status cuda_unreserve(void *base, size_t bytes)
+{
+    return GPU_OPTIONAL_CALL(cuMemAddressFree, (uintptr_t)base, bytes);
+}
+
+static enum gpu_status cuda_create(int device, size_t bytes, uint64_t *handle)
+{
+    const CUmemAllocationProp chunk = chunk_on(device);
+    CUmemGenericAllocationHandle created = 0;
+    const enum gpu_status status = GPU_OPTIONAL_CALL(cuMemCreate, &created, bytes, &chunk, 0);
+    *handle = created;
+    return status;
+}
+
+static enum gpu_status cuda_destroy(uint64_t handle)
+{
+    return GPU_OPTIONAL_CALL(cuMemRelease, handle);
+}
+
+static enum gpu_status cuda_map(void *address, size_t bytes, uint64_t handle)
+{
+    return GPU_OPTIONAL_CALL(cuMemMap, (uintptr_t)address, bytes, 0, handle, 0);
+}
+
+static enum gpu_status cuda_unmap(void *address, size_t bytes)
+{
+    return GPU_OPTIONAL_CALL(cuMemUnmap, (uintptr_t)address, bytes);
+}
+
+static enum gpu_status cuda_allow(int device, void *address, size_t bytes)
+{
+    const CUmemAccessDesc access = { location_of(device), CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
+    return GPU_OPTIONAL_CALL(cuMemSetAccess, (uintptr_t)address, bytes, &access, 1);
+}
+
+static const struct gpu_virtual cuda_virtual = {
+    .granularity = cuda_granularity,
+    .reserve = cuda_reserve,
+    .unreserve = cuda_unreserve,
+    .create = cuda_create,
+    .destroy = cuda_destroy,
+    .map = cuda_map,
+    .unmap = cuda_unmap,
+    .allow = cuda_allow,
+};
+
 const struct gpu_backend gpu_cuda_backend = {
     .name = "cuda",
+    .masks = { "CUDA_VISIBLE_DEVICES" },
     .open = cuda_open,
     .close = cuda_close,
     .make_current = cuda_make_current,
@@ -230,4 +366,8 @@ const struct gpu_backend gpu_cuda_backend = {
     .free = cuda_free,
     .copy = cuda_copy,
     .find_owner = cuda_find_owner,
+    .prefetch = cuda_prefetch,
+    .lock = cuda_lock,
+    .unlock = cuda_unlock,
+    .virtual_memory = &cuda_virtual,
 };

@@ -2,6 +2,7 @@
 #include "gpu/backend.h"
 #include "gpu/faces.h"
 #include "gpu/sim/sim.h"
+#include "gpu/special.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -141,6 +142,11 @@ int gpu_device_count(void)
     return device_count;
 }
 
+const char *const *gpu_mask_variables(void)
+{
+    return backend->masks;
+}
+
 int gpu_device(void)
 {
     return process_device;
@@ -167,6 +173,10 @@ enum gpu_status gpu_alloc(enum gpu_kind kind, int device, size_t bytes, void **m
         return gpu_fail(GPU_UNSUPPORTED, "there is no memory kind %d", (int)kind);
     if (bytes == 0)
         bytes = 1; /* the vendors refuse 0, or return no address */
+    if (kind == GPU_LOCKED)
+        return gpu_locked_alloc(backend, wrap(device), bytes, memory);
+    if (kind == GPU_VMM)
+        return gpu_virtual_alloc(backend, wrap(device), bytes, memory);
     if (kind != GPU_HOST)
         return backend->alloc(kind, wrap(device), bytes, memory);
     *memory = bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
@@ -192,6 +202,10 @@ enum gpu_status gpu_free(enum gpu_kind kind, void *memory)
     }
     if ((unsigned)kind >= GPU_KIND_COUNT)
         return gpu_fail(GPU_UNSUPPORTED, "there is no memory kind %d", (int)kind);
+    if (kind == GPU_LOCKED)
+        return gpu_locked_free(backend, process_device, memory);
+    if (kind == GPU_VMM)
+        return gpu_virtual_free(backend, memory);
     int device = process_device;
     const enum gpu_status status = prefer_owner(memory, &device);
     return status == GPU_OK ? backend->free(kind, device, memory) : status;
@@ -207,6 +221,14 @@ enum gpu_status gpu_copy(void *to, const void *from, size_t bytes)
     if (status == GPU_OK)
         status = prefer_owner(to, &device);
     return status == GPU_OK ? backend->copy(device, to, from, bytes) : status;
+}
+
+enum gpu_status gpu_prefetch(void *memory, size_t bytes)
+{
+    gpu_begin_call();
+    if (!backend->prefetch)
+        return gpu_fail(GPU_UNSUPPORTED, "the %s back end cannot prefetch", backend->name);
+    return bytes > 0 ? backend->prefetch(process_device, memory, bytes) : GPU_OK;
 }
 
 enum gpu_status gpu_is_device_memory(const void *address, bool *is_device)

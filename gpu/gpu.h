@@ -9,7 +9,19 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum gpu_kind { GPU_HOST, GPU_REG_HOST, GPU_DEVICE, GPU_MANAGED, GPU_KIND_COUNT };
+enum gpu_kind {
+    GPU_HOST,
+    GPU_REG_HOST,
+    GPU_DEVICE,
+    GPU_MANAGED,
+    GPU_LOCKED, /* from the heap, then registered */
+    GPU_POOL,   /* from the stream-ordered allocator */
+    GPU_VMM,    /* two mapped chunks, which meet in the middle of the memory */
+    GPU_KIND_COUNT
+};
+
+/* The first four make the matrix. */
+#define GPU_MATRIX_KIND_COUNT GPU_LOCKED
 
 enum gpu_status {
     GPU_OK,
@@ -23,6 +35,7 @@ struct gpu_device_info {
     char name[128];
     char id[64]; /* equal in two processes of one node exactly when the device is the same */
     size_t free_bytes;
+    bool free_is_estimate; /* it counts only what gpu_alloc has given this process */
     size_t total_bytes;
 };
 
@@ -32,6 +45,8 @@ const char *gpu_error(void);
 const char *gpu_kind_name(enum gpu_kind kind);
 /* Takes the names above, and "shared" for managed memory. */
 bool gpu_kind_parse(const char *name, enum gpu_kind *kind);
+/* The kind of the matrix that is most like this one. */
+enum gpu_kind gpu_kind_relative(enum gpu_kind kind);
 bool gpu_kind_cpu_can_touch(enum gpu_kind kind);
 
 /* Every value of -gpu=, ended by a null pointer. */
@@ -50,6 +65,8 @@ enum gpu_status gpu_close(void);
 const char *gpu_name(void);
 bool gpu_is_simulated(void);
 int gpu_device_count(void);
+/* The variables that choose its devices, the strongest first, ended by a null pointer. */
+const char *const *gpu_mask_variables(void);
 
 /* The process's device, which gpu_open and gpu_select set. */
 int gpu_device(void);
@@ -64,6 +81,9 @@ enum gpu_status gpu_free(enum gpu_kind kind, void *memory);
 /* Between any two kinds, and complete on return. It runs on a stream of its own and waits for no
  * other, so it does not hide a copy that the MPI left unfinished. */
 enum gpu_status gpu_copy(void *to, const void *from, size_t bytes);
+
+/* Moves managed pages to the process's device, until the CPU next touches them. */
+enum gpu_status gpu_prefetch(void *memory, size_t bytes);
 
 /* Whether an address, from whatever allocator, lies in device memory and so needs gpu_copy. */
 enum gpu_status gpu_is_device_memory(const void *address, bool *is_device);

@@ -18,6 +18,10 @@ static enum gpu_status bind_symbols(const struct gpu_runtime *runtime, void *lib
             return gpu_fail(GPU_BROKEN, "%s: dlsym: %s", runtime->backend, dlerror());
         memcpy(symbol->pointer, &address, sizeof address);
     }
+    for (const struct gpu_symbol *symbol = runtime->optional; symbol->name; symbol++) {
+        void *address = dlsym(library, symbol->name);
+        memcpy(symbol->pointer, &address, sizeof address);
+    }
     return GPU_OK;
 }
 

@@ -14,6 +14,11 @@
 #define GPU_SYMBOL(name) { GPU_STRING(name), &api.name },
 #define GPU_POINTER(name) __typeof__(name) *(name);
 
+/* For a call that may be missing. The back end has a function `check(name, result)`. */
+#define GPU_OPTIONAL_CALL(name, ...)                                                               \
+    (api.name ? check(#name, api.name(__VA_ARGS__))                                                \
+              : gpu_fail(GPU_UNSUPPORTED, "this runtime has no %s", #name))
+
 struct gpu_symbol {
     const char *name;
     void *pointer;
@@ -24,6 +29,7 @@ struct gpu_runtime {
     const char *const *sonames; /* best first, ended by a null pointer */
     const char *folder;         /* tried after the system's search path; may be empty */
     const struct gpu_symbol *symbols;
+    const struct gpu_symbol *optional; /* left null if the runtime lacks them */
 };
 
 /* GPU_ABSENT if no such file exists; GPU_BROKEN if one does and cannot be used. A runtime is never

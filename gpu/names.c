@@ -6,10 +6,9 @@
 #include <string.h>
 
 static const char *const kind_names[GPU_KIND_COUNT] = {
-    [GPU_HOST] = "host",
-    [GPU_REG_HOST] = "reg_host",
-    [GPU_DEVICE] = "device",
-    [GPU_MANAGED] = "managed",
+    [GPU_HOST] = "host",       [GPU_REG_HOST] = "reg_host", [GPU_DEVICE] = "device",
+    [GPU_MANAGED] = "managed", [GPU_LOCKED] = "locked",     [GPU_POOL] = "pool",
+    [GPU_VMM] = "vmm",
 };
 
 const char *gpu_kind_name(enum gpu_kind kind)
@@ -32,9 +31,16 @@ bool gpu_kind_parse(const char *name, enum gpu_kind *kind)
     return false;
 }
 
+enum gpu_kind gpu_kind_relative(enum gpu_kind kind)
+{
+    if (kind == GPU_LOCKED)
+        return GPU_REG_HOST;
+    return kind == GPU_POOL || kind == GPU_VMM ? GPU_DEVICE : kind;
+}
+
 bool gpu_kind_cpu_can_touch(enum gpu_kind kind)
 {
-    return kind != GPU_DEVICE;
+    return gpu_kind_relative(kind) != GPU_DEVICE;
 }
 
 const char *const *gpu_choices(void)

@@ -4,6 +4,7 @@
 #include "gpu/backend.h"
 #include "gpu/loader.h"
 
+#include <level_zero/loader/ze_loader.h>
 #include <level_zero/ze_api.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -28,6 +29,13 @@
     X(zeMemGetAddressRange)                                                                        \
     X(zeMemGetAllocProperties)
 
+#define OPTIONAL_CALLS(X)                                                                          \
+    X(zeCommandListAppendMemoryPrefetch)                                                           \
+    X(zeDriverGetExtensionFunctionAddress)                                                         \
+    X(zePhysicalMemCreate) X(zePhysicalMemDestroy) X(zeVirtualMemFree) X(zeVirtualMemMap)          \
+        X(zeVirtualMemQueryPageSize) X(zeVirtualMemReserve) X(zeVirtualMemUnmap)                   \
+            X(zelLoaderTranslateHandle)
+
 #define CALL(name, ...) check(#name, api.name(__VA_ARGS__))
 #define RESULT(name, status)                                                                       \
     {                                                                                              \
@@ -38,8 +46,10 @@ enum { MAX_DRIVERS = 16, MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 16, ALIGNMENT = 6
 
 static struct {
     CALLS(GPU_POINTER)
+    OPTIONAL_CALLS(GPU_POINTER)
 } api;
 
+static ze_driver_handle_t chosen_driver;
 static ze_context_handle_t context;
 static int gpu_count;
 static struct device {
@@ -132,16 +142,16 @@ static enum gpu_status ze_open(int *device_count)
 {
     static const char *const sonames[] = { "libze_loader.so.1", NULL };
     static const struct gpu_symbol symbols[] = { CALLS(GPU_SYMBOL){ 0 } };
+    static const struct gpu_symbol optional[] = { OPTIONAL_CALLS(GPU_SYMBOL){ 0 } };
     const ze_context_desc_t description = { .stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC };
-    ze_driver_handle_t driver = NULL;
     enum gpu_status status =
-        gpu_load(&(struct gpu_runtime){ "ze", sonames, MEMTRIX_ZE_LIBDIR, symbols });
+        gpu_load(&(struct gpu_runtime){ "ze", sonames, MEMTRIX_ZE_LIBDIR, symbols, optional });
     if (status == GPU_OK)
         status = CALL(zeInit, ZE_INIT_FLAG_GPU_ONLY);
     if (status == GPU_OK)
-        status = find_driver(&driver);
+        status = find_driver(&chosen_driver);
     if (status == GPU_OK)
-        status = CALL(zeContextCreate, driver, &description, &context);
+        status = CALL(zeContextCreate, chosen_driver, &description, &context);
     *device_count = gpu_count;
     return status;
 }
@@ -183,6 +193,7 @@ static enum gpu_status ze_describe(int device, struct gpu_device_info *info)
     gpu_set_uuid(info, properties.uuid.id);
     const size_t allocated = devices[device].allocated;
     info->free_bytes = allocated < info->total_bytes ? info->total_bytes - allocated : 0;
+    info->free_is_estimate = true;
     return GPU_OK;
 }
 
@@ -200,6 +211,8 @@ static enum gpu_status ze_alloc(enum gpu_kind kind, int device, size_t bytes, vo
         .stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC,
     };
     ze_device_handle_t handle = devices[device].handle;
+    if (kind == GPU_POOL)
+        return gpu_fail(GPU_UNSUPPORTED, "ze: Level Zero has no stream-ordered pools");
     if (kind == GPU_REG_HOST)
         return CALL(zeMemAllocHost, context, &on_host, bytes, ALIGNMENT, memory);
     if (kind == GPU_MANAGED)
@@ -302,8 +315,106 @@ static enum gpu_status ze_copy(int device, void *to, const void *from, size_t by
     return status;
 }
 
+static enum gpu_status ze_prefetch(int index, void *memory, size_t bytes)
+{
+    struct device *device = &devices[index];
+    gpu_lock();
+    enum gpu_status status = device->list ? GPU_OK : create_list(device);
+    if (status == GPU_OK)
+        status = GPU_OPTIONAL_CALL(zeCommandListAppendMemoryPrefetch, device->list, memory, bytes);
+    gpu_unlock();
+    return status;
+}
+
+/* Such a call bypasses the loader, and so takes the driver's own handle. */
+static enum gpu_status find_extension(const char *name, void **call, void **driver)
+{
+    if (!api.zeDriverGetExtensionFunctionAddress ||
+        api.zeDriverGetExtensionFunctionAddress(chosen_driver, name, call) != ZE_RESULT_SUCCESS ||
+        !*call)
+        return gpu_fail(GPU_UNSUPPORTED, "ze: this driver has no %s", name);
+    return GPU_OPTIONAL_CALL(zelLoaderTranslateHandle, ZEL_HANDLE_DRIVER, chosen_driver, driver);
+}
+
+static enum gpu_status ze_lock(int device, void *memory, size_t bytes)
+{
+    typedef ze_result_t import_call(ze_driver_handle_t, void *, size_t);
+    static const char name[] = "zexDriverImportExternalPointer";
+    void *call = NULL, *driver = NULL;
+    (void)device;
+    const enum gpu_status status = find_extension(name, &call, &driver);
+    return status == GPU_OK && call ? check(name, ((import_call *)call)(driver, memory, bytes))
+                                    : status;
+}
+
+static enum gpu_status ze_unlock(int device, void *memory)
+{
+    typedef ze_result_t release_call(ze_driver_handle_t, void *);
+    static const char name[] = "zexDriverReleaseImportedPointer";
+    void *call = NULL, *driver = NULL;
+    (void)device;
+    const enum gpu_status status = find_extension(name, &call, &driver);
+    return status == GPU_OK && call ? check(name, ((release_call *)call)(driver, memory)) : status;
+}
+
+/* Pages grow with the size, and the largest suit both a chunk and the reservation. */
+static enum gpu_status ze_granularity(int device, size_t bytes, size_t *granularity)
+{
+    enum { LARGE_PAGE = 2 << 20 };
+    return GPU_OPTIONAL_CALL(zeVirtualMemQueryPageSize, context, devices[device].handle,
+                             2 * bytes + LARGE_PAGE, granularity);
+}
+
+static enum gpu_status ze_reserve(int device, size_t bytes, void **base)
+{
+    (void)device;
+    return GPU_OPTIONAL_CALL(zeVirtualMemReserve, context, NULL, bytes, base);
+}
+
+static enum gpu_status ze_unreserve(void *base, size_t bytes)
+{
+    return GPU_OPTIONAL_CALL(zeVirtualMemFree, context, base, bytes);
+}
+
+static enum gpu_status ze_create(int device, size_t bytes, uint64_t *handle)
+{
+    ze_physical_mem_desc_t chunk = { .stype = ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC, .size = bytes };
+    ze_physical_mem_handle_t created = NULL;
+    const enum gpu_status status =
+        GPU_OPTIONAL_CALL(zePhysicalMemCreate, context, devices[device].handle, &chunk, &created);
+    *handle = (uintptr_t)created;
+    return status;
+}
+
+static enum gpu_status ze_destroy(uint64_t handle)
+{
+    return GPU_OPTIONAL_CALL(zePhysicalMemDestroy, context, (void *)(uintptr_t)handle);
+}
+
+static enum gpu_status ze_map(void *address, size_t bytes, uint64_t handle)
+{
+    return GPU_OPTIONAL_CALL(zeVirtualMemMap, context, address, bytes, (void *)(uintptr_t)handle, 0,
+                             ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE);
+}
+
+static enum gpu_status ze_unmap(void *address, size_t bytes)
+{
+    return GPU_OPTIONAL_CALL(zeVirtualMemUnmap, context, address, bytes);
+}
+
+static const struct gpu_virtual ze_virtual = {
+    .granularity = ze_granularity,
+    .reserve = ze_reserve,
+    .unreserve = ze_unreserve,
+    .create = ze_create,
+    .destroy = ze_destroy,
+    .map = ze_map,
+    .unmap = ze_unmap,
+};
+
 const struct gpu_backend gpu_ze_backend = {
     .name = "ze",
+    .masks = { "ZE_AFFINITY_MASK" },
     .open = ze_open,
     .close = ze_close,
     .describe = ze_describe,
@@ -311,4 +422,8 @@ const struct gpu_backend gpu_ze_backend = {
     .free = ze_free,
     .copy = ze_copy,
     .find_owner = ze_find_owner,
+    .prefetch = ze_prefetch,
+    .lock = ze_lock,
+    .unlock = ze_unlock,
+    .virtual_memory = &ze_virtual,
 };

@@ -49,8 +49,8 @@ struct mtest_kind_pairs mtest_choose_pairs(const struct mtest_kind_options *memo
             (memory->both | memory->even | memory->odd) & allowed & ~MTEST_HOST_ONLY,
     };
 
-    for (enum gpu_kind e = GPU_HOST; e < GPU_KIND_COUNT; e++) {
-        for (enum gpu_kind o = GPU_HOST; o < GPU_KIND_COUNT; o++) {
+    for (enum gpu_kind e = GPU_HOST; e < GPU_MATRIX_KIND_COUNT; e++) {
+        for (enum gpu_kind o = GPU_HOST; o < GPU_MATRIX_KIND_COUNT; o++) {
             if (even & 1U << e && odd & 1U << o) {
                 pairs.even[pairs.count] = e;
                 pairs.odd[pairs.count++] = o;

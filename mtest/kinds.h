@@ -25,8 +25,8 @@ struct mtest_kind_options {
 };
 
 struct mtest_kind_pairs {
-    enum gpu_kind even[GPU_KIND_COUNT * GPU_KIND_COUNT];
-    enum gpu_kind odd[GPU_KIND_COUNT * GPU_KIND_COUNT];
+    enum gpu_kind even[GPU_MATRIX_KIND_COUNT * GPU_MATRIX_KIND_COUNT];
+    enum gpu_kind odd[GPU_MATRIX_KIND_COUNT * GPU_MATRIX_KIND_COUNT];
     size_t count;
     bool gpu_memory_asked;
 };

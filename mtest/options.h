@@ -28,8 +28,9 @@ struct mtest_options {
 
     const char *gpu;       /* null if not given */
     bool gpu_memory_asked; /* by name, so that host cells alone would not do */
-    struct dtp_pair pairs[GPU_KIND_COUNT * GPU_KIND_COUNT];
+    struct dtp_pair pairs[GPU_MATRIX_KIND_COUNT * GPU_MATRIX_KIND_COUNT];
     size_t pair_count;
+    unsigned kinds; /* the set of those in the pairs */
 
     size_t min_bytes;
     size_t max_bytes; /* 0 for no limit */

@@ -92,23 +92,23 @@ static bool read_argument(struct options *options, const char *argument, const c
 /* In a fixed order and spelling, so that equal choices give equal runs. Null means all kinds. */
 static char *normalize_kinds(const char *text, GError **error)
 {
-    const char *names[GPU_KIND_COUNT + 1] = { NULL };
-    bool wanted[GPU_KIND_COUNT] = { false };
+    const char *names[GPU_MATRIX_KIND_COUNT + 1] = { NULL };
+    bool wanted[GPU_MATRIX_KIND_COUNT] = { false };
     g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
 
-    for (int kind = 0; kind < GPU_KIND_COUNT; kind++)
+    for (int kind = 0; kind < GPU_MATRIX_KIND_COUNT; kind++)
         names[kind] = gpu_kind_name(kind);
     for (char **word = words; *word; word++) {
         enum gpu_kind kind;
 
-        if (!gpu_kind_parse(g_strstrip(*word), &kind)) {
+        if (!gpu_kind_parse(g_strstrip(*word), &kind) || gpu_kind_relative(kind) != kind) {
             choose_word("memory kind", *word, names, NULL, error);
             return NULL;
         }
         wanted[kind] = true;
     }
     GString *kinds = g_string_new(NULL);
-    for (int kind = 0; kind < GPU_KIND_COUNT; kind++) {
+    for (int kind = 0; kind < GPU_MATRIX_KIND_COUNT; kind++) {
         if (wanted[kind] || !text)
             g_string_append_printf(kinds, "%s%s", kinds->len ? "," : "", names[kind]);
     }

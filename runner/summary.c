@@ -98,13 +98,24 @@ static void take_cell(json_t *cell, void *data)
 
 static void print_table(const struct test_summary *test)
 {
+    enum gpu_kind kinds[GPU_KIND_COUNT];
+    int count = 0;
+
+    for (int kind = 0; kind < GPU_KIND_COUNT; kind++) {
+        guint ran = 0;
+
+        for (int other = 0; other < GPU_KIND_COUNT; other++)
+            ran += test->squares[kind][other].ran + test->squares[other][kind].ran;
+        if (kind < GPU_MATRIX_KIND_COUNT || ran > 0)
+            kinds[count++] = kind;
+    }
     printf("  %-12s", "even \\ odd");
-    for (int odd = 0; odd < GPU_KIND_COUNT; odd++)
-        printf(" %12s", gpu_kind_name(odd));
-    for (int even = 0; even < GPU_KIND_COUNT; even++) {
-        printf("\n  %-12s", gpu_kind_name(even));
-        for (int odd = 0; odd < GPU_KIND_COUNT; odd++) {
-            const struct square *square = &test->squares[even][odd];
+    for (int odd = 0; odd < count; odd++)
+        printf(" %12s", gpu_kind_name(kinds[odd]));
+    for (int even = 0; even < count; even++) {
+        printf("\n  %-12s", gpu_kind_name(kinds[even]));
+        for (int odd = 0; odd < count; odd++) {
+            const struct square *square = &test->squares[kinds[even]][kinds[odd]];
             g_autofree char *share = g_strdup_printf("%u/%u", square->failed, square->ran);
 
             printf(" %12s", square->failed > 0 ? share : square->ran > 0 ? "ok" : "-");

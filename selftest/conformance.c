@@ -47,9 +47,9 @@ static bool is_allowed(enum gpu_kind kind)
 
 static bool allow(const char *name)
 {
-    enum gpu_kind first = 0, last = GPU_KIND_COUNT - 1;
+    enum gpu_kind first = 0, last = GPU_MATRIX_KIND_COUNT - 1;
     if (strcmp(name, "all") != 0) {
-        if (!gpu_kind_parse(name, &first))
+        if (!gpu_kind_parse(name, &first) || gpu_kind_relative(first) != first)
             return false;
         last = first;
     }
@@ -69,6 +69,24 @@ static bool read_kinds(void)
         valid = allow(strsep(&rest, ","));
     free(list);
     return valid;
+}
+
+/* Adds the kinds beyond the matrix that this device has, and whose relatives are allowed. */
+static bool add_other_kinds(void)
+{
+    for (enum gpu_kind kind = GPU_LOCKED; kind < GPU_KIND_COUNT; kind++) {
+        void *memory = NULL;
+        if (!is_allowed(gpu_kind_relative(kind)))
+            continue;
+        const enum gpu_status status = gpu_alloc(kind, 0, 1, &memory);
+        if (status == GPU_UNSUPPORTED)
+            printf("# no %s memory: %s\n", gpu_kind_name(kind), gpu_error());
+        else if (status == GPU_OK && gpu_free(kind, memory) == GPU_OK)
+            kinds[kind_count++] = kind;
+        else
+            return false;
+    }
+    return true;
 }
 
 static bool allocate(enum gpu_kind kind, int device, size_t bytes, char **memory)
@@ -154,11 +172,28 @@ static bool recognizes_device_memory(void)
     bool passed = is_recognized(&kind_count, false);
     for (int i = 0; passed && i < kind_count; i++) {
         char *memory;
-        const bool on_device = kinds[i] == GPU_DEVICE;
+        const bool on_device = !gpu_kind_cpu_can_touch(kinds[i]);
         passed = allocate(kinds[i], 1, 100, &memory) && is_recognized(memory, on_device) &&
                  is_recognized(memory + 99, on_device) && WORKS(gpu_free(kinds[i], memory));
     }
     return passed;
+}
+
+static bool prefetching_keeps_the_bytes(void)
+{
+    static char sent[MIB];
+    char *memory;
+    if (!is_allowed(GPU_MANAGED))
+        return skip("not in MTEST_MEMTYPES");
+    if (!allocate(GPU_MANAGED, 0, MIB, &memory))
+        return false;
+    fill(sent, MIB, 1);
+    memcpy(memory, sent, MIB);
+    const enum gpu_status status = gpu_prefetch(memory, MIB);
+    const bool passed = status == GPU_UNSUPPORTED
+                            ? skip("this device cannot prefetch")
+                            : WORKS(status) && HOLDS(memcmp(memory, sent, MIB) == 0);
+    return WORKS(gpu_free(GPU_MANAGED, memory)) && passed;
 }
 
 static bool refuses_too_much(void)
@@ -278,6 +313,7 @@ static const struct check {
     { "so is a copy between two devices", copies_between_devices, false },
     { "size 0 has an address of its own", size_zero_has_an_address, false },
     { "only device memory is taken for device memory", recognizes_device_memory, false },
+    { "prefetching keeps the bytes", prefetching_keeps_the_bytes, false },
     { "too much is refused, and harms nothing", refuses_too_much, true },
     { "device numbers wrap, and ids differ", devices_wrap_and_differ, false },
     { "the CPU faults on device memory", cpu_touch_faults, true },
@@ -329,7 +365,7 @@ int main(int argc, char **argv)
         return bail_out(gpu_error());
     if (gpu_device_count() == 0)
         return bail_out("this back end has no device");
-    if (!print_devices())
+    if (!add_other_kinds() || !print_devices())
         return bail_out(gpu_error());
 
     const size_t count = sizeof checks / sizeof *checks;

@@ -28,6 +28,8 @@ conforms_sealed_and_open() {
     use_face "$1"
     MTEST_SIM=sealed conforms "sim-$1"
     [[ $MTEST_MEMTYPES || $output != *SKIP* ]]
+    [[ $MTEST_MEMTYPES || $output == *"# kinds: "*" locked"*" vmm"* ]]
+    [[ $MTEST_MEMTYPES || $1 == ze || $output == *"# kinds: "*" pool"* ]]
     MTEST_SIM=open conforms "sim-$1"
 }
 

@@ -57,7 +57,16 @@ void sim_table_seal(const void *start, size_t size);
 /* memory.c */
 /* Enters a block that has its memory into the table, or else frees it. */
 enum sim_result sim_block_publish(struct sim_block *block, void **base);
+/* Takes the size, kind, device and origin from `wanted`. */
+enum sim_result sim_allocate(struct sim_allocation wanted, void **base);
+enum sim_result sim_deallocate(struct sim_block *block);
 enum sim_result sim_release_all(void);
+
+/* virtual.c */
+const struct sim_allocation *sim_chunk_find(const void *address);
+/* Whether chunks with access cover the range. */
+bool sim_chunks_allow(const void *address, size_t size);
+void sim_chunks_clear(void);
 
 /* registry.c */
 const struct sim_allocation *sim_registry_find(const void *address);

@@ -65,7 +65,7 @@ static enum sim_result export_block(struct sim_block *block, struct sim_ipc_hand
     if (!block)
         return SIM_NOT_ALLOCATED;
     const struct sim_allocation *allocation = &block->allocation;
-    if (allocation->kind != SIM_DEVICE)
+    if (allocation->kind != SIM_DEVICE || allocation->origin != SIM_PLAIN)
         return SIM_WRONG_KIND;
     struct stat file;
     if (fstat(sim_state.descriptor, &file) != 0)

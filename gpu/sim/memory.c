@@ -123,11 +123,13 @@ enum sim_result sim_block_publish(struct sim_block *block, void **base)
     return SIM_OK;
 }
 
-static enum sim_result allocate(enum sim_kind kind, int device, size_t size, void **base)
+enum sim_result sim_allocate(struct sim_allocation wanted, void **base)
 {
     static unsigned char fresh_byte;
+    const enum sim_kind kind = wanted.kind;
+    const size_t size = wanted.size;
 
-    if (!is_device(device))
+    if (!is_device(wanted.device))
         return SIM_BAD_DEVICE;
     if (kind == SIM_IMPORTED || kind == SIM_REGISTERED)
         return SIM_WRONG_KIND;
@@ -136,7 +138,7 @@ static enum sim_result allocate(enum sim_kind kind, int device, size_t size, voi
     struct sim_block *block = size <= PTRDIFF_MAX ? calloc(1, sizeof *block) : NULL;
     if (!block)
         return SIM_NO_MEMORY;
-    block->allocation = (struct sim_allocation){ .size = size, .kind = kind, .device = device };
+    block->allocation = wanted;
     const enum sim_result result =
         kind == SIM_DEVICE ? take_device_memory(block) : take_host_memory(block);
     if (result != SIM_OK) {
@@ -149,12 +151,33 @@ static enum sim_result allocate(enum sim_kind kind, int device, size_t size, voi
     return sim_block_publish(block, base);
 }
 
-enum sim_result sim_alloc(enum sim_kind kind, int device, size_t size, void **base)
+static enum sim_result lock_and_allocate(struct sim_allocation wanted, void **base)
 {
     sim_lock();
-    const enum sim_result result = allocate(kind, device, size, base);
+    const enum sim_result result = sim_allocate(wanted, base);
     sim_unlock();
     return result;
+}
+
+enum sim_result sim_alloc(enum sim_kind kind, int device, size_t size, void **base)
+{
+    return lock_and_allocate(
+        (struct sim_allocation){ .size = size, .kind = kind, .device = device }, base);
+}
+
+enum sim_result sim_alloc_pooled(int device, size_t size, void **base)
+{
+    return lock_and_allocate(
+        (struct sim_allocation){
+            .size = size, .kind = SIM_DEVICE, .device = device, .origin = SIM_POOLED },
+        base);
+}
+
+enum sim_result sim_deallocate(struct sim_block *block)
+{
+    sim_finish_work_on(block);
+    sim_table_remove(block);
+    return release(block);
 }
 
 static enum sim_result deallocate(enum sim_kind kind, const void *base)
@@ -162,11 +185,9 @@ static enum sim_result deallocate(enum sim_kind kind, const void *base)
     struct sim_block *block = sim_table_find(base);
     if (!block || block->allocation.base != base)
         return SIM_NOT_ALLOCATED;
-    if (block->allocation.kind != kind)
+    if (block->allocation.kind != kind || block->allocation.origin == SIM_VIRTUAL)
         return SIM_WRONG_KIND;
-    sim_finish_work_on(block);
-    sim_table_remove(block);
-    return release(block);
+    return sim_deallocate(block);
 }
 
 enum sim_result sim_free(enum sim_kind kind, void *base)
@@ -198,6 +219,8 @@ bool sim_find(const void *address, struct sim_allocation *allocation)
     sim_lock();
     const struct sim_block *block = sim_table_find(address);
     const struct sim_allocation *found = block ? &block->allocation : sim_registry_find(address);
+    if (found && found->origin == SIM_VIRTUAL)
+        found = sim_chunk_find(address);
     if (found)
         *allocation = *found;
     sim_unlock();

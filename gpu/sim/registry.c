@@ -43,7 +43,8 @@ static enum sim_result add(int device, void *base, size_t size)
     struct registration *entry = malloc(sizeof *entry);
     if (!entry)
         return SIM_NO_MEMORY;
-    entry->range = (struct sim_allocation){ base, size, SIM_REGISTERED, device, sim_next_serial() };
+    entry->range =
+        (struct sim_allocation){ base, size, SIM_REGISTERED, device, sim_next_serial(), SIM_PLAIN };
     LIST_INSERT_HEAD(&registrations, entry, link);
     return SIM_OK;
 }

@@ -21,6 +21,8 @@ enum sim_result {
     SIM_BAD_HANDLE,
     SIM_SYSTEM_ERROR,
     SIM_ALREADY_REGISTERED,
+    SIM_BAD_MAPPING,
+    SIM_MAPPED_BEFORE,
 };
 
 const char *sim_result_text(enum sim_result result);
@@ -47,16 +49,21 @@ enum sim_kind {
     SIM_REGISTERED, /* the caller's own host memory, from sim_register */
 };
 
+/* Where device memory comes from. Only the first can be shared through a handle. */
+enum sim_origin { SIM_PLAIN, SIM_POOLED, SIM_VIRTUAL };
+
 struct sim_allocation {
     void *base;
     size_t size;
     enum sim_kind kind;
     int device;
     uint64_t serial; /* never repeats, although addresses do */
+    enum sim_origin origin;
 };
 
 /* No byte of fresh memory is zero. */
 enum sim_result sim_alloc(enum sim_kind kind, int device, size_t size, void **base);
+enum sim_result sim_alloc_pooled(int device, size_t size, void **base);
 /* First runs the queued work that uses the allocation. Also closes imported memory. */
 enum sim_result sim_free(enum sim_kind kind, void *base);
 /* Refuses memory that the core allocated (SIM_WRONG_KIND), and bytes that are registered already.
@@ -64,11 +71,32 @@ enum sim_result sim_free(enum sim_kind kind, void *base);
 enum sim_result sim_register(int device, void *base, size_t size);
 /* First runs the queued work that uses the range. */
 enum sim_result sim_unregister(void *base);
-/* Finds the live allocation or registered range that holds an address. */
+/* Finds the live allocation, mapped chunk or registered range that holds an address. */
 bool sim_find(const void *address, struct sim_allocation *allocation);
 
 /* As gpu_describe_fault. Async-signal-safe, and callable at any time. */
 bool sim_describe_fault(const void *address, char *text, size_t size);
+
+/* Virtual memory: chunks, mapped into reserved addresses. Sizes and addresses are multiples of the
+ * granularity. The bytes belong to the reservation, so a chunk can be mapped only once. */
+
+size_t sim_granularity(void);
+enum sim_result sim_reserve(int device, size_t size, void **base);
+/* Nothing may be mapped in it. */
+enum sim_result sim_unreserve(const void *base, size_t size);
+
+/* A chunk lasts until it is unmapped and each creation and retention is released. */
+enum sim_result sim_chunk_create(int device, size_t size, uint64_t *chunk);
+enum sim_result sim_chunk_retain(const void *address, uint64_t *chunk);
+enum sim_result sim_chunk_release(uint64_t chunk);
+enum sim_result sim_chunk_device(uint64_t chunk, int *device);
+
+/* Maps the whole chunk, as yet with no access. */
+enum sim_result sim_map(void *address, size_t size, uint64_t chunk);
+/* These two take one or more whole chunks. */
+enum sim_result sim_set_access(const void *address, size_t size, bool allowed);
+enum sim_result sim_unmap(const void *address, size_t size);
+bool sim_has_access(const void *address);
 
 /* Streams and events. Work is checked when queued, and runs only when something waits for it, so
  * a missing wait gives wrong data every time. A face answers a poll by waiting. Both types are

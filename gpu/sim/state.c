@@ -43,6 +43,8 @@ const char *sim_result_text(enum sim_result result)
         [SIM_BAD_HANDLE] = "the handle names no live allocation of another process",
         [SIM_SYSTEM_ERROR] = "the operating system refused to map, lock or release memory",
         [SIM_ALREADY_REGISTERED] = "part of the range is already registered",
+        [SIM_BAD_MAPPING] = "the range does not suit the chunks that are mapped there",
+        [SIM_MAPPED_BEFORE] = "a chunk can be mapped only once",
     };
     return texts[result];
 }
@@ -146,6 +148,7 @@ enum sim_result sim_stop(void)
     sim_table_seal(NULL, 0);
     sim_drop_work();
     sim_registry_clear();
+    sim_chunks_clear();
     const enum sim_result released = sim_release_all();
     const bool destroyed = destroy_memory();
     sim_unlock();

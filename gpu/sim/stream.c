@@ -32,7 +32,11 @@ static enum sim_result reach(const void *address, size_t size, unsigned char **b
     const size_t offset = (uintptr_t)address - (uintptr_t)block->allocation.base;
     /* Open memory is copied through the caller's own mapping, whose pages are already there. */
     *bytes = sim_state.access == SIM_OPEN ? (unsigned char *)address : block->bytes + offset;
-    return size <= block->allocation.size - offset ? SIM_OK : SIM_OUT_OF_BOUNDS;
+    if (size > block->allocation.size - offset)
+        return SIM_OUT_OF_BOUNDS;
+    return block->allocation.origin != SIM_VIRTUAL || sim_chunks_allow(address, size)
+               ? SIM_OK
+               : SIM_BAD_MAPPING;
 }
 
 static enum sim_result plan_copy(struct work *work, void *to, const void *from, size_t size)

@@ -26,7 +26,7 @@ mtest_mem_type_e mtest_parse_memtype(const char *word)
 
 mtest_mem_type_e mtest_memtype_of(enum gpu_kind kind)
 {
-    static const mtest_mem_type_e types[GPU_KIND_COUNT] = {
+    static const mtest_mem_type_e types[GPU_MATRIX_KIND_COUNT] = {
         [GPU_HOST] = MTEST_MEM_TYPE__UNREGISTERED_HOST,
         [GPU_REG_HOST] = MTEST_MEM_TYPE__REGISTERED_HOST,
         [GPU_DEVICE] = MTEST_MEM_TYPE__DEVICE,
@@ -62,7 +62,7 @@ enum gpu_kind mtest_kind_of(mtest_mem_type_e type)
 
     if (type == MTEST_MEM_TYPE__RANDOM)
         return draw_kind(turn++);
-    for (enum gpu_kind kind = GPU_HOST; kind < GPU_KIND_COUNT; kind++) {
+    for (enum gpu_kind kind = GPU_HOST; kind < GPU_MATRIX_KIND_COUNT; kind++) {
         if (mtest_memtype_of(kind) == type)
             return kind;
     }

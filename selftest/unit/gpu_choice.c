@@ -11,7 +11,8 @@ static int close_backend(void **state)
 static void kind_names_round_trip(void **state)
 {
     (void)state;
-    static const char *const names[] = { "host", "reg_host", "device", "managed" };
+    static const char *const names[] = { "host",   "reg_host", "device", "managed",
+                                         "locked", "pool",     "vmm" };
     enum gpu_kind parsed;
     for (enum gpu_kind kind = 0; kind < GPU_KIND_COUNT; kind++) {
         assert_string_equal(gpu_kind_name(kind), names[kind]);

@@ -260,10 +260,78 @@ static void pointers_are_told_apart(void **state)
     assert_int_not_equal(before, after);
 }
 
+static void assert_has_no_context_and_no_ipc(CUdeviceptr address)
+{
+    CUcontext owner = context;
+    CUipcMemHandle handle;
+    unsigned type = 0;
+    assert_ok(cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, address));
+    assert_null(owner);
+    assert_ok(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address));
+    assert_int_equal(type, CU_MEMORYTYPE_DEVICE);
+    assert_invalid(cuIpcGetMemHandle(&handle, address));
+}
+
+static void pool_memory_names_its_pool(void **state)
+{
+    (void)state;
+    CUdeviceptr pooled;
+    CUmemoryPool pool = NULL;
+    CUmemAccess_flags access;
+    assert_ok(cuMemAllocAsync(&pooled, SIZE, side));
+    assert_has_no_context_and_no_ipc(pooled);
+    assert_ok(cuPointerGetAttribute(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, pooled));
+    for (int device = 0; device < 2; device++) {
+        CUmemLocation location = { .type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device };
+        assert_ok(cuMemPoolGetAccess(&access, pool, &location));
+        assert_int_equal(access, device == 0 ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0);
+    }
+    assert_ok(cuMemFreeAsync(pooled, side));
+    assert_invalid(cuMemFreeAsync(pooled, side));
+}
+
+static void virtual_memory_is_seen_chunk_by_chunk(void **state)
+{
+    (void)state;
+    const CUmemAllocationProp chunk = { .type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                        .location.type = CU_MEM_LOCATION_TYPE_DEVICE };
+    const CUmemAccessDesc access = { chunk.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
+    CUmemGenericAllocationHandle handle;
+    CUdeviceptr base, found;
+    size_t step, size;
+    assert_ok(cuMemGetAllocationGranularity(&step, &chunk, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+    assert_ok(cuMemAddressReserve(&base, 3 * step, 0, 0, 0));
+    assert_invalid(cuMemCreate(&handle, step + 1, &chunk, 0));
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(cuMemCreate(&handle, step, &chunk, 0));
+        assert_ok(cuMemMap(base + i * step, step, 0, handle, 0));
+        assert_ok(cuMemRelease(handle));
+        assert_invalid(cuMemRelease(handle));
+    }
+    assert_invalid(cuMemcpy(base, a, SIZE));
+    assert_ok(cuMemSetAccess(base, 2 * step, &access, 1));
+    assert_ok(cuMemcpyAsync(base + step - 1, a, SIZE, side));
+    assert_int_equal(seen(base + step), 1);
+    assert_invalid(cuMemcpy(base + 2 * step - 1, a, SIZE));
+
+    assert_has_no_context_and_no_ipc(base);
+    assert_ok(cuMemGetAddressRange(&found, &size, base + step + 1));
+    assert_true(found == base + step && size == step);
+    assert_ok(cuMemRetainAllocationHandle(&handle, (void *)(uintptr_t)base));
+    assert_ok(cuMemRelease(handle));
+    assert_invalid(cuMemRetainAllocationHandle(&handle, (void *)(uintptr_t)a));
+
+    assert_invalid(cuMemFree(base));
+    assert_invalid(cuMemAddressFree(base, 3 * step));
+    assert_invalid(cuMemUnmap(base, step / 2));
+    assert_ok(cuMemUnmap(base, 2 * step));
+    assert_ok(cuMemAddressFree(base, 3 * step));
+}
+
 static void missing_calls_never_pretend(void **state)
 {
     (void)state;
-    assert_int_equal(cuMemAllocAsync(&a, SIZE, side), CUDA_ERROR_NOT_SUPPORTED);
+    assert_int_equal(cuMemAllocFromPoolAsync(&a, SIZE, NULL, side), CUDA_ERROR_NOT_SUPPORTED);
 #if CUDA_VERSION >= 12000
     void *call;
     CUdriverProcAddressQueryResult status;
@@ -289,6 +357,8 @@ int main(void)
         TEST(blocking_streams_keep_order_with_the_legacy_stream),
         TEST(misuse_of_memory_is_an_error),
         TEST(pointers_are_told_apart),
+        TEST(pool_memory_names_its_pool),
+        TEST(virtual_memory_is_seen_chunk_by_chunk),
         TEST(missing_calls_never_pretend),
     };
     set_sim_size("3", "64M");

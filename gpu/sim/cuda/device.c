@@ -60,6 +60,11 @@ int cuda_physical(CUdevice device)
     return visible.physical[device];
 }
 
+CUdevice cuda_visible(int physical)
+{
+    return sim_visible_index(&visible, physical);
+}
+
 CUresult cuDriverGetVersion(int *driverVersion)
 {
     return cuda_answer(CUDA_SUCCESS, driverVersion, &(int){ CUDA_DRIVER_VERSION }, sizeof(int));
@@ -134,6 +139,8 @@ static int attribute_of(CUdevice_attribute attribute, CUdevice device)
     case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS:
     case CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
+    case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING:
     case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT:
 #if CUDA_VERSION >= 12000

@@ -27,6 +27,7 @@ void cuda_unlock(void);
 CUresult cuda_check_started(void);
 CUresult cuda_check_device(CUdevice device);
 int cuda_physical(CUdevice device);
+CUdevice cuda_visible(int physical);
 
 /* context.c */
 CUresult cuda_current(CUcontext *context);
@@ -45,13 +46,18 @@ void cuda_events_destroy(CUcontext context);
 /* memory.c */
 struct cuda_memory {
     struct sim_allocation allocation;
-    CUcontext context;
+    CUcontext context; /* null for virtual memory */
     bool syncs_copies;
+    bool is_prefetched;
+    CUdevice prefetched_to;
 };
 
 /* Returns false for pageable memory, and for an address that is not allocated. */
 bool cuda_memory_find(CUdeviceptr address, struct cuda_memory *memory);
 CUresult cuda_memory_set_sync(CUdeviceptr address, bool syncs_copies);
+CUresult cuda_memory_set_prefetched(CUdeviceptr address, CUdevice device);
+/* The handle of a device's only pool. */
+CUmemoryPool cuda_pool(int physical);
 CUresult cuda_memory_destroy(CUcontext context);
 
 /* log.c */

@@ -20,7 +20,7 @@ static const struct revision {
     { "cuCtxGetDevice", 13000 },   { "cuCtxSynchronize", 13000 },
     { "cuDeviceGetUuid", 11040 },  { "cuDevicePrimaryCtxRelease", 11000 },
     { "cuGetProcAddress", 12000 }, { "cuIpcOpenMemHandle", 11010 },
-    { "cuMemHostRegister", 6050 },
+    { "cuMemHostRegister", 6050 }, { "cuMemPrefetchAsync", 12020 },
 };
 
 static void *exported(const char *name, const char *suffix)

@@ -38,7 +38,11 @@ bool cuda_memory_find(CUdeviceptr address, struct cuda_memory *memory)
     if (record)
         *memory = record->memory;
     cuda_unlock();
-    return record != NULL;
+    if (record)
+        return true;
+    *memory = (struct cuda_memory){ 0 };
+    return sim_find(cuda_pointer(address), &memory->allocation) &&
+           memory->allocation.origin == SIM_VIRTUAL;
 }
 
 CUresult cuda_memory_set_sync(CUdeviceptr address, bool syncs_copies)
@@ -51,8 +55,21 @@ CUresult cuda_memory_set_sync(CUdeviceptr address, bool syncs_copies)
     return record ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
+CUresult cuda_memory_set_prefetched(CUdeviceptr address, CUdevice device)
+{
+    cuda_lock();
+    struct record *record = find(cuda_pointer(address));
+    if (record) {
+        record->memory.is_prefetched = true;
+        record->memory.prefetched_to = device;
+    }
+    cuda_unlock();
+    return record ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 struct request {
     enum sim_kind kind;
+    bool is_pooled;
     size_t size;
     bool is_valid;
     void *base; /* given for SIM_REGISTERED, and otherwise the result */
@@ -67,7 +84,8 @@ static enum sim_result obtain(struct request *request, int device)
     case SIM_IMPORTED:
         return sim_ipc_open(&request->handle, &request->base);
     default:
-        return sim_alloc(request->kind, device, request->size, &request->base);
+        return request->is_pooled ? sim_alloc_pooled(device, request->size, &request->base)
+                                  : sim_alloc(request->kind, device, request->size, &request->base);
     }
 }
 
@@ -182,6 +200,48 @@ CUresult cuMemFree(CUdeviceptr dptr)
 {
     return release(cuda_pointer(dptr), 1U << SIM_DEVICE | 1U << SIM_MANAGED,
                    dptr ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS);
+}
+
+/* Both take effect at once, and freeing first runs the work that uses the memory. */
+CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+{
+    struct sim_stream queue;
+    CUcontext context;
+    const CUresult result = cuda_stream_next(hStream, &queue, &context);
+    if (result != CUDA_SUCCESS)
+        return result;
+    return acquire_for_device(
+        (struct request){
+            .kind = SIM_DEVICE, .is_pooled = true, .size = bytesize, .is_valid = true },
+        dptr);
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
+{
+    struct sim_stream queue;
+    CUcontext context;
+    const CUresult result = cuda_stream_next(hStream, &queue, &context);
+    return result == CUDA_SUCCESS
+               ? release(cuda_pointer(dptr), 1U << SIM_DEVICE, CUDA_ERROR_INVALID_VALUE)
+               : result;
+}
+
+CUmemoryPool cuda_pool(int physical)
+{
+    static char pools[SIM_MAX_DEVICES];
+    return (CUmemoryPool)&pools[physical];
+}
+
+CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool memPool, CUmemLocation *location)
+{
+    if (!flags || !memPool || !location || location->type != CU_MEM_LOCATION_TYPE_DEVICE)
+        return CUDA_ERROR_INVALID_VALUE;
+    const CUresult result = cuda_check_device(location->id);
+    if (result == CUDA_SUCCESS)
+        *flags = memPool == cuda_pool(cuda_physical(location->id))
+                     ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
+                     : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    return result;
 }
 
 CUresult cuMemFreeHost(void *p)

@@ -1,19 +1,19 @@
 /* What the driver says about an address. */
 #include "gpu/sim/cuda/driver.h"
 
-/* Without a context, `memory` stands for an unknown address, whose every answer is zero. */
+/* With no size, `memory` stands for an unknown address, whose every answer is zero. */
 static CUresult answer(const struct cuda_memory *memory, CUdeviceptr address,
                        CUpointer_attribute attribute, void *data)
 {
     const struct sim_allocation *allocation = &memory->allocation;
-    const bool is_known = memory->context != NULL;
+    const bool is_known = allocation->size > 0;
     const bool is_host = allocation->kind == SIM_PINNED || allocation->kind == SIM_REGISTERED;
     const bool is_managed = allocation->kind == SIM_MANAGED;
     if (!data)
         return CUDA_ERROR_INVALID_VALUE;
     switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
-        *(CUcontext *)data = memory->context;
+        *(CUcontext *)data = allocation->origin == SIM_PLAIN ? memory->context : NULL;
         break;
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
         *(unsigned *)data = !is_known ? 0 : is_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
@@ -34,10 +34,10 @@ static CUresult answer(const struct cuda_memory *memory, CUdeviceptr address,
         *(unsigned *)data = is_managed;
         break;
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-        *(int *)data = is_known ? memory->context->device : 0;
+        *(int *)data = is_known ? cuda_visible(allocation->device) : 0;
         break;
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
-        *(unsigned *)data = allocation->kind == SIM_DEVICE;
+        *(unsigned *)data = allocation->kind == SIM_DEVICE && allocation->origin == SIM_PLAIN;
         break;
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
         *(CUdeviceptr *)data = (uintptr_t)allocation->base;
@@ -53,7 +53,8 @@ static CUresult answer(const struct cuda_memory *memory, CUdeviceptr address,
         *(unsigned *)data = 0;
         break;
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
-        *(CUmemoryPool *)data = NULL;
+        *(CUmemoryPool *)data =
+            allocation->origin == SIM_POOLED ? cuda_pool(allocation->device) : NULL;
         break;
     default:
         return cuda_unsupported("a pointer attribute");
@@ -103,6 +104,9 @@ CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
         return result;
     if (!value || attribute != CU_POINTER_ATTRIBUTE_SYNC_MEMOPS)
         return CUDA_ERROR_INVALID_VALUE;
+    struct cuda_memory memory;
+    if (cuda_memory_find(ptr, &memory) && memory.allocation.origin == SIM_VIRTUAL)
+        return CUDA_ERROR_NOT_SUPPORTED;
     return cuda_memory_set_sync(ptr, *(const unsigned *)value != 0);
 }
 
@@ -131,32 +135,64 @@ CUresult cuMemGetAddressRange(CUdeviceptr *pbase, size_t *psize, CUdeviceptr dpt
     return CUDA_SUCCESS;
 }
 
-/* Managed memory is never advised or prefetched here. */
+static CUresult find_managed(CUdeviceptr address, size_t size, struct cuda_memory *memory)
+{
+    const CUresult result = cuda_check_started();
+    if (result != CUDA_SUCCESS)
+        return result;
+    const struct sim_allocation *found = &memory->allocation;
+    return cuda_memory_find(address, memory) && found->kind == SIM_MANAGED && size > 0 &&
+                   size <= (uintptr_t)found->base + found->size - address
+               ? CUDA_SUCCESS
+               : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* No page moves. The place is noted, for the whole allocation. */
+static CUresult prefetch(CUdeviceptr address, size_t size, CUdevice device, CUstream stream)
+{
+    struct cuda_memory memory;
+    struct sim_stream queue;
+    CUcontext context;
+    CUresult result = find_managed(address, size, &memory);
+    if (result == CUDA_SUCCESS && device != CU_DEVICE_CPU)
+        result = cuda_check_device(device);
+    if (result == CUDA_SUCCESS)
+        result = cuda_stream_next(stream, &queue, &context);
+    return result == CUDA_SUCCESS ? cuda_memory_set_prefetched(address, device) : result;
+}
+
+#if CUDA_VERSION >= 13000
+CUresult cuMemPrefetchAsync(CUdeviceptr devPtr, size_t count, CUmemLocation location,
+                            unsigned int flags, CUstream hStream)
+{
+    if (flags != 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    return prefetch(devPtr, count,
+                    location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : CU_DEVICE_CPU,
+                    hStream);
+}
+#else
+CUresult cuMemPrefetchAsync(CUdeviceptr devPtr, size_t count, CUdevice dstDevice, CUstream hStream)
+{
+    return prefetch(devPtr, count, dstDevice, hStream);
+}
+#endif
+
+/* Managed memory is never advised here. */
 CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute,
                                 CUdeviceptr devPtr, size_t count)
 {
     struct cuda_memory memory;
-    const CUresult result = cuda_check_started();
+    const CUresult result = data ? find_managed(devPtr, count, &memory) : CUDA_ERROR_INVALID_VALUE;
     if (result != CUDA_SUCCESS)
         return result;
-    if (!data || !cuda_memory_find(devPtr, &memory) || memory.allocation.kind != SIM_MANAGED ||
-        count == 0 || count > (uintptr_t)memory.allocation.base + memory.allocation.size - devPtr)
-        return CUDA_ERROR_INVALID_VALUE;
-    const bool is_location = attribute == CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION ||
-                             attribute == CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION;
-    if (!is_location && attribute != CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY)
+    int value = CU_DEVICE_INVALID;
+    if (attribute == CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY)
+        value = 0;
+    else if (attribute == CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION)
+        value = memory.is_prefetched ? memory.prefetched_to : CU_DEVICE_INVALID;
+    else if (attribute != CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION)
         return cuda_unsupported("an attribute of a managed range");
-    if (dataSize != sizeof(int))
-        return CUDA_ERROR_INVALID_VALUE;
-    *(int *)data = is_location ? CU_DEVICE_INVALID : 0;
-    return CUDA_SUCCESS;
-}
-
-/* MPI libraries ask this of every buffer. Nothing is mapped by cuMemMap, so the answer is no. */
-CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addr)
-{
-    (void)handle;
-    (void)addr;
-    const CUresult result = cuda_check_started();
-    return result == CUDA_SUCCESS ? CUDA_ERROR_INVALID_VALUE : result;
+    return dataSize == sizeof value ? cuda_answer(result, data, &value, sizeof value)
+                                    : CUDA_ERROR_INVALID_VALUE;
 }

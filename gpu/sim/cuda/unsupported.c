@@ -16,31 +16,18 @@ enum { CUDA_ERROR_NOT_SUPPORTED = 801 };
         return CUDA_ERROR_NOT_SUPPORTED;                                                           \
     }
 
-/* Stream-ordered pools */
-UNSUPPORTED(cuMemAllocAsync)
+/* Pools other than a device's own */
 UNSUPPORTED(cuMemAllocFromPoolAsync)
-UNSUPPORTED(cuMemFreeAsync)
 UNSUPPORTED(cuMemPoolDestroy)
 UNSUPPORTED(cuMemPoolExportPointer)
 UNSUPPORTED(cuMemPoolExportToShareableHandle)
-UNSUPPORTED(cuMemPoolGetAccess)
 UNSUPPORTED(cuMemPoolImportFromShareableHandle)
 UNSUPPORTED(cuMemPoolImportPointer)
 UNSUPPORTED(cuMemPoolSetAccess)
 
-/* Virtual memory management */
-UNSUPPORTED(cuMemAddressFree)
-UNSUPPORTED(cuMemAddressReserve)
-UNSUPPORTED(cuMemCreate)
+/* Sharing virtual memory */
 UNSUPPORTED(cuMemExportToShareableHandle)
-UNSUPPORTED(cuMemGetAccess)
-UNSUPPORTED(cuMemGetAllocationGranularity)
-UNSUPPORTED(cuMemGetAllocationPropertiesFromHandle)
 UNSUPPORTED(cuMemImportFromShareableHandle)
-UNSUPPORTED(cuMemMap)
-UNSUPPORTED(cuMemRelease)
-UNSUPPORTED(cuMemSetAccess)
-UNSUPPORTED(cuMemUnmap)
 
 /* Further contexts, kernels and timing */
 UNSUPPORTED(cuCtxCreate_v2)

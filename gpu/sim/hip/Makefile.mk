@@ -6,7 +6,7 @@ simhip_LTLIBRARIES = gpu/sim/hip/libamdhip64.la
 
 gpu_sim_hip_libamdhip64_la_SOURCES = \
     gpu/sim/stub.h gpu/sim/hip/device.c gpu/sim/hip/error.c gpu/sim/hip/hip.h \
-    gpu/sim/hip/memory.c gpu/sim/hip/stream.c
+    gpu/sim/hip/memory.c gpu/sim/hip/special.c gpu/sim/hip/stream.c
 nodist_gpu_sim_hip_libamdhip64_la_SOURCES = gpu/sim/hip/stubs.c
 gpu_sim_hip_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) $(HIP_CPPFLAGS)
 gpu_sim_hip_libamdhip64_la_LDFLAGS = \

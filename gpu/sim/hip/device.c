@@ -31,6 +31,11 @@ int face_physical_device(void)
     return visible.physical[current];
 }
 
+int face_physical_of(int device)
+{
+    return device >= 0 && device < visible.count ? visible.physical[device] : -1;
+}
+
 /* A peer's memory may lie on a device that is hidden here. */
 int face_visible_device(int physical)
 {

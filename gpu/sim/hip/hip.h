@@ -25,5 +25,10 @@ hipError_t face_start(void);
 /* These two number devices as the core does, and as the caller does. */
 int face_physical_device(void);
 int face_visible_device(int physical);
+/* The core's number for a device, or -1 if there is no such device. */
+int face_physical_of(int device);
+
+/* Succeeds if work can go on this stream. */
+hipError_t face_check_stream(hipStream_t stream);
 
 #endif

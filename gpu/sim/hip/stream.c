@@ -69,6 +69,12 @@ static hipError_t use_stream(hipStream_t handle, struct sim_stream *stream)
     return face_result(result, hipErrorInvalidHandle);
 }
 
+hipError_t face_check_stream(hipStream_t stream)
+{
+    struct sim_stream queue;
+    return use_stream(stream, &queue);
+}
+
 /* Reads an event's point, having first moved it to the end of `record_on` if that is not null. */
 static hipError_t use_event(hipEvent_t handle, const struct sim_stream *record_on,
                             struct sim_event *point)

@@ -7,7 +7,7 @@ simze_LTLIBRARIES = gpu/sim/ze/libze_memtrix.la
 ZE_GENERATED = gpu/sim/ze/stubs.c gpu/sim/ze/tables.c
 gpu_sim_ze_libze_memtrix_la_SOURCES = \
     gpu/sim/stub.h gpu/sim/ze/command.c gpu/sim/ze/device.c gpu/sim/ze/event.c \
-    gpu/sim/ze/memory.c gpu/sim/ze/object.c gpu/sim/ze/ze.h
+    gpu/sim/ze/memory.c gpu/sim/ze/object.c gpu/sim/ze/special.c gpu/sim/ze/ze.h
 nodist_gpu_sim_ze_libze_memtrix_la_SOURCES = $(ZE_GENERATED)
 gpu_sim_ze_libze_memtrix_la_CPPFLAGS = $(AM_CPPFLAGS) $(ZE_CPPFLAGS)
 # The calls have the loader's names, so they must stay local: it reaches them through the tables.

@@ -122,6 +122,15 @@ ze_result_t zeCommandListAppendMemoryFill(ze_command_list_handle_t hCommandList,
     return append(hCommandList, step, hSignalEvent, numWaitEvents, phWaitEvents);
 }
 
+/* No page moves. */
+ze_result_t zeCommandListAppendMemoryPrefetch(ze_command_list_handle_t hCommandList,
+                                              const void *ptr, size_t size)
+{
+    (void)size;
+    return ptr ? append(hCommandList, (struct step){ 0 }, NULL, 0, NULL)
+               : ZE_RESULT_ERROR_INVALID_NULL_POINTER;
+}
+
 /* Steps run in order anyway. */
 ze_result_t zeCommandListAppendBarrier(ze_command_list_handle_t hCommandList,
                                        ze_event_handle_t hSignalEvent, uint32_t numWaitEvents,

@@ -77,10 +77,9 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t hContext, const void *pt
                                     ze_device_handle_t *phDevice)
 {
     static const ze_memory_type_t types[] = {
-        [SIM_PINNED] = ZE_MEMORY_TYPE_HOST,
-        [SIM_DEVICE] = ZE_MEMORY_TYPE_DEVICE,
-        [SIM_MANAGED] = ZE_MEMORY_TYPE_SHARED,
-        [SIM_IMPORTED] = ZE_MEMORY_TYPE_DEVICE,
+        [SIM_PINNED] = ZE_MEMORY_TYPE_HOST,        [SIM_DEVICE] = ZE_MEMORY_TYPE_DEVICE,
+        [SIM_MANAGED] = ZE_MEMORY_TYPE_SHARED,     [SIM_IMPORTED] = ZE_MEMORY_TYPE_DEVICE,
+        [SIM_REGISTERED] = ZE_MEMORY_TYPE_UNKNOWN,
     };
     const ze_result_t result = check(hContext, ptr && pMemAllocProperties);
     if (result != ZE_RESULT_SUCCESS)
@@ -91,7 +90,9 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t hContext, const void *pt
     pMemAllocProperties->id = is_known ? found.serial : 0;
     pMemAllocProperties->pageSize = is_known ? DEVICE_ALIGNMENT : 0;
     if (phDevice)
-        *phDevice = is_known && found.kind != SIM_PINNED ? face_device(found.device) : NULL;
+        *phDevice = is_known && found.kind != SIM_PINNED && found.kind != SIM_REGISTERED
+                        ? face_device(found.device)
+                        : NULL;
     return result;
 }
 
