@@ -21,6 +21,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 
 MEMTRIX_MPI
 MEMTRIX_GPU
+MEMTRIX_SHMEM
 MEMTRIX_COMPAT
 
 AC_ARG_ENABLE([runner],
@@ -51,6 +52,7 @@ Memtrix $PACKAGE_VERSION
   CUDA           ${memtrix_cuda_summary:-no}
   HIP            ${memtrix_hip_summary:-no}
   Level Zero     ${memtrix_ze_summary:-no}
+  SHMEM          $memtrix_shmem_summary
   Runner         $enable_runner
   Self-tests     cmocka: $have_cmocka, Bats: ${BATS:-no}
   Prefix         $prefix

@@ -25,6 +25,7 @@ mtest_libmtest_la_SOURCES = \
     mtest/program.c mtest/program.h \
     mtest/protocol.h \
     mtest/setting.c mtest/setting.h \
+    mtest/threads.c \
     mtest/transfer.c mtest/transfer.h \
     mtest/verdict.c mtest/verdict.h \
     mtest/visibility.c mtest/visibility.h \

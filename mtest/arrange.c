@@ -158,7 +158,10 @@ bool mtest_buffer_arrange(struct mtest_buffer *buffer)
                                         .message_count = buffer->slot_count };
     buffer->allocation = (struct mtest_allocation){
         .kind = buffer->buf.kind,
-        .fresh = setting->fresh,
+        .fresh = setting->fresh || setting->cell.reallocate || buffer->buf.device_step != 0,
+        .device_step = buffer->buf.device_step,
+        .lent = buffer->buf.lent != NULL,
+        .base = buffer->buf.lent,
         .size = (span.high > 0 ? buffer->image.high : buffer->offset) +
                 (setting->position == MTEST_SLICE ? SLICE_BYTES_AFTER : GUARD_BYTES)
     };

@@ -14,7 +14,7 @@ enum { AXES_LACKING = 0 };
 enum { AXES_LACKING = MTEST_AXIS_LARGE };
 #endif
 
-static const char *result_kinds[GPU_KIND_COUNT + 2] = { "origin" };
+static const char *result_kinds[GPU_MATRIX_KIND_COUNT + 2] = { "origin" };
 
 /* In the order of the id, which stored globs rely on: a new axis goes last. */
 static const struct {
@@ -151,7 +151,7 @@ static void choose_result_kinds(const struct mtest_options *options)
 {
     size_t count = 1;
 
-    for (enum gpu_kind kind = GPU_HOST; kind < GPU_KIND_COUNT; kind++) {
+    for (enum gpu_kind kind = GPU_HOST; kind < GPU_MATRIX_KIND_COUNT; kind++) {
         const char *name = gpu_kind_name(kind);
         bool used = false;
 
@@ -161,6 +161,40 @@ static void choose_result_kinds(const struct mtest_options *options)
             result_kinds[count++] = name;
     }
     result_kinds[count] = NULL;
+}
+
+static void choose_pairs(const struct mtest *test, const struct mtest_options *options,
+                         struct dtp_plan *plan)
+{
+    /* A pair with the relative on both sides gives three. */
+    static struct dtp_pair pairs[GPU_MATRIX_KIND_COUNT * GPU_MATRIX_KIND_COUNT];
+    const char *kind = gpu_kind_name(test->kind);
+    const char *relative = gpu_kind_name(gpu_kind_relative(test->kind));
+    const bool one_kind = test->axes & MTEST_ONE_KIND;
+
+    plan->pairs = pairs;
+    for (size_t i = 0; i < options->pair_count; i++) {
+        const struct dtp_pair pair = options->pairs[i];
+        const bool even = equal(pair.even, relative), odd = equal(pair.odd, relative);
+
+        if (one_kind ? !(even && odd) : !even && !odd && test->kind != GPU_HOST)
+            continue;
+        pairs[plan->pair_count++] =
+            (struct dtp_pair){ even ? kind : pair.even, odd ? kind : pair.odd };
+        if (even && odd && !one_kind && !equal(kind, relative)) {
+            pairs[plan->pair_count++] = (struct dtp_pair){ kind, relative };
+            pairs[plan->pair_count++] = (struct dtp_pair){ relative, kind };
+        }
+    }
+}
+
+static void choose_counts(const struct mtest *test, const struct mtest_options *options,
+                          struct dtp_plan *plan)
+{
+    plan->counts = options->count_count > 0 ? options->counts : test->counts;
+    plan->count_count = options->count_count;
+    while (options->count_count == 0 && test->counts && test->counts[plan->count_count] > 0)
+        plan->count_count++;
 }
 
 static size_t tighter(size_t limit, size_t other)
@@ -179,15 +213,14 @@ bool mtest_plan(const struct mtest *test, const struct mtest_options *options, i
         .test = test->name,
         .np = np,
         .level = options->level,
-        .pairs = options->pairs,
-        .pair_count = options->pair_count,
         .sized = !(flags & MTEST_NO_SIZE),
         .max_bytes = tighter(test->max_bytes, options->max_bytes),
-        .counts = options->counts,
-        .count_count = flags & MTEST_NO_SIZE ? 0 : options->count_count,
         .excludes = excludes,
         .context = &planned,
     };
+    choose_pairs(test, options, plan);
+    if (plan->sized)
+        choose_counts(test, options, plan);
     if (!(flags & MTEST_NO_TYPE))
         choose_types(test, options, plan);
     choose_result_kinds(options);
@@ -215,5 +248,5 @@ bool mtest_plan(const struct mtest *test, const struct mtest_options *options, i
         if (!equal(axis->name, "op"))
             add_axis(plan, *axis);
     }
-    return plan->type_count > 0 || flags & MTEST_NO_TYPE;
+    return plan->pair_count > 0 && (plan->type_count > 0 || flags & MTEST_NO_TYPE);
 }

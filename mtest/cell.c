@@ -36,7 +36,7 @@ static bool arrange_within_limits(const struct mtest_setting *setting)
     size_t in_all = 0;
 
     for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
-        const enum gpu_kind kind = buffer->buf.kind;
+        const enum gpu_kind kind = gpu_kind_relative(buffer->buf.kind);
 
         if (!mtest_buffer_arrange(buffer)) {
             mtest_skip("a count or displacement of the %s buffer passes INT_MAX", buffer->buf.name);
@@ -49,6 +49,13 @@ static bool arrange_within_limits(const struct mtest_setting *setting)
                        buffer->buf.name, buffer->image.high - buffer->image.low, max_buffer);
             return false;
         }
+        if (buffer->allocation.lent && buffer->allocation.size > buffer->buf.lent_size) {
+            mtest_skip("the %s buffer needs %zu bytes, and this test has %zu for it",
+                       buffer->buf.name, buffer->allocation.size, buffer->buf.lent_size);
+            return false;
+        }
+        if (buffer->allocation.lent)
+            continue;
         in_all += buffer->allocation.size;
         on_device += kind == GPU_DEVICE || kind == GPU_MANAGED ? buffer->allocation.size : 0;
     }
@@ -68,7 +75,7 @@ static bool arrange_within_limits(const struct mtest_setting *setting)
 static enum gpu_status take_memory(struct mtest_buffer *buffer, bool last_try)
 {
     const struct mtest_allocation *allocation = &buffer->allocation;
-    enum gpu_status status = mtest_pool_take(&buffer->allocation);
+    enum gpu_status status = allocation->lent ? GPU_OK : mtest_pool_take(&buffer->allocation);
     const char *reason = gpu_error();
 
     if (status == GPU_OK && !mtest_staging_reserve(buffer)) {
@@ -149,10 +156,22 @@ bool mtest_allocate(struct mtest_cell *c)
     return phase != OVER;
 }
 
+static bool allocate_again(const struct mtest_cell *c)
+{
+    return_memory();
+
+    const enum gpu_status status = take_all_memory(false);
+
+    if (status == GPU_NO_MEMORY)
+        mtest_fail("memory ran out in round %d, though each round frees what it allocates: %s",
+                   c->round, gpu_error());
+    return status == GPU_OK;
+}
+
 static bool start_round(struct mtest_cell *c)
 {
     /* After an error MPI may still use the buffers, but the other ranks must hear of it. */
-    if (!mtest_had_mpi_error())
+    if (!mtest_had_mpi_error() && (!c->reallocate || c->round == 0 || allocate_again(c)))
         fill_all(c);
     return all_go_on(mtest_agree(MTEST_READY));
 }

@@ -11,6 +11,13 @@ void mtest_expect(const char *what, long long found, long long expected)
         mtest_fail("%s: expected %lld, found %lld", what, expected, found);
 }
 
+bool mtest_check_gpu(enum gpu_status status)
+{
+    if (status != GPU_OK)
+        mtest_fail("%s", gpu_error());
+    return status == GPU_OK;
+}
+
 void mtest_expect_count(const MPI_Status *status, const struct mtest_buf *buf, size_t messages)
 {
     const MPI_Count expected = (MPI_Count)messages * buf->count;

@@ -31,6 +31,8 @@ enum mtest_axis {
     MTEST_NO_TYPE = 1 << 17,      /* it is MPI_INT */
     MTEST_NO_SIZE = 1 << 18,      /* the count is 1, unless the test sets it */
 
+    MTEST_ONE_KIND = 1 << 19, /* all ranks have the test's own `kind` */
+
     MTEST_BYTE_DISPLS = 1 << 23, /* the call takes `byte_displs`, which must then fit */
     /* For a call that involves no other rank: it reads the pair's even kind and writes the odd. */
     MTEST_LOCAL_PAIR = 1 << 24,
@@ -64,7 +66,8 @@ struct mtest_cell {
     bool is_leaf; /* exchanges data with the root; on an intracommunicator all ranks do */
 
     int round;
-    int rounds;          /* 3 for a persistent form; a test may raise it, alike on all ranks */
+    int rounds;      /* 3 for a persistent form; a test may raise it, alike on all ranks */
+    bool reallocate; /* a test sets it to free its buffers and allocate them again between rounds */
     MPI_Request request; /* for the call under test; freed after the test */
     MPI_Status status;   /* spoilt before each round */
 };
@@ -86,6 +89,10 @@ struct mtest {
     const struct mtest_exclusion *exclusions;        /* ended by one with no axis */
     bool (*takes_type)(const struct dtp_type *type); /* null for all types */
     size_t max_bytes;                                /* leaves out the larger sizes */
+    const size_t *counts; /* ended by 0; they replace the sizes, and each meets each pair */
+    /* Unless it is host: only the pairs that have it. A kind beyond the matrix takes the place of
+     * its relative. */
+    enum gpu_kind kind;
     int variant;
     int min_ranks;
     const char *missing; /* if the MPI lacks the call: the reason to skip */
@@ -93,6 +100,26 @@ struct mtest {
 
 /* Runs the tests, which one with no name ends. Returns the exit status. */
 int mtest_main(int argc, char **argv, const struct mtest *tests);
+
+/* For a program whose tests need a particular start. Each function may be null. */
+struct mtest_startup {
+    bool threads;         /* asks for MPI_THREAD_MULTIPLE */
+    bool gpu_after_mpi;   /* makes no GPU call before MPI_Init */
+    bool one_gpu_visible; /* masks all devices but this rank's own, as a batch system does */
+    int software_devices; /* stands for MTEST_SIM_DEVICES, unless that is set */
+    void (*before_mpi)(unsigned kinds); /* the bit 1 << kind is set for each kind in use */
+    void (*after_mpi)(void);
+    void (*before_finalize)(void);
+};
+
+int mtest_main_with(int argc, char **argv, const struct mtest *tests,
+                    const struct mtest_startup *startup);
+
+/* An initializer for a test's `own_axes`. */
+/* clang-format off */
+#define MTEST_OWN_AXIS(axis, smoke, ...) \
+    { .name = (axis), .values = (const char *const[]){ __VA_ARGS__, NULL }, .in_smoke = (smoke) }
+/* clang-format on */
 
 /* Whether the cell has this value on this axis. */
 bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value);
@@ -137,8 +164,11 @@ struct mtest_data mtest_anything(void);
 /* Buffers. A buffer is a row of blocks, and a block is any number of messages. */
 
 struct mtest_buf {
-    const char *name; /* a test may change this and the kind before the first round */
+    const char *name; /* a test may change these five before the first round */
     enum gpu_kind kind;
+    int device_step; /* counts on from the rank's own device */
+    void *lent;      /* the test's own memory of that kind, to use in place of an allocation */
+    size_t lent_size;
 
     MPI_Datatype type;
     MPI_Count count; /* items of `type` in one message */
@@ -196,6 +226,9 @@ void mtest_in_place(struct mtest_buf *send, struct mtest_buf *recv, size_t block
 #define MTEST_MPI(call) mtest_check_mpi(call, #call)
 bool mtest_check_mpi(int code, const char *call);
 
+/* The same for a call of gpu/gpu.h. */
+bool mtest_check_gpu(enum gpu_status status);
+
 /* Compares a buffer now, where the standard promises its data before the round's end. */
 void mtest_check(const struct mtest_buf *buf);
 /* The same for one of its messages, while others may be under way. */
@@ -214,6 +247,12 @@ void mtest_expect_status(const MPI_Status *status, int source, int tag, const st
 __attribute__((format(printf, 1, 2))) void mtest_fail(const char *format, ...);
 /* Skips the cell on all ranks. Call it before the first round. */
 __attribute__((format(printf, 1, 2))) void mtest_skip(const char *format, ...);
+
+/* Runs `work` in that many new threads, which have made no GPU call, and waits for them. They
+ * begin together. */
+void mtest_in_threads(int threads, void (*work)(int thread, void *context), void *context);
+/* Skips the cell, and is false, unless the MPI gave MPI_THREAD_MULTIPLE. */
+bool mtest_needs_threads(void);
 
 #include "mtest/forms.h"
 

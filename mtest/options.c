@@ -211,9 +211,11 @@ static void choose_pairs(struct mtest_options *options, const struct mtest_kind_
 {
     const struct mtest_kind_pairs pairs = mtest_choose_pairs(memory);
 
-    for (size_t i = 0; i < pairs.count; i++)
+    for (size_t i = 0; i < pairs.count; i++) {
         options->pairs[options->pair_count++] =
             (struct dtp_pair){ gpu_kind_name(pairs.even[i]), gpu_kind_name(pairs.odd[i]) };
+        options->kinds |= 1U << pairs.even[i] | 1U << pairs.odd[i];
+    }
     options->gpu_memory_asked = pairs.gpu_memory_asked;
 }
 

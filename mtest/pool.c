@@ -76,8 +76,8 @@ static enum gpu_status allocate(struct mtest_allocation *allocation)
             return GPU_BROKEN;
     }
 
-    const enum gpu_status status =
-        gpu_alloc(allocation->kind, gpu_device(), allocation->size, &base);
+    const enum gpu_status status = gpu_alloc(
+        allocation->kind, gpu_device() + allocation->device_step, allocation->size, &base);
 
     if (status == GPU_OK) {
         allocation->base = base;
@@ -103,7 +103,7 @@ bool mtest_pool_return(struct mtest_allocation *allocation)
 {
     bool freed = true;
 
-    if (!allocation->base)
+    if (!allocation->base || allocation->lent)
         return true;
     busy_bytes -= allocation->size;
     if (allocation->fresh) {

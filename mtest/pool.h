@@ -8,7 +8,9 @@ struct mtest_allocation {
     unsigned char *base;
     size_t size;
     enum gpu_kind kind;
-    bool fresh; /* straight from the allocator, and freed on return */
+    bool fresh;      /* straight from the allocator, and freed on return */
+    int device_step; /* if it is not 0, the allocation must be fresh */
+    bool lent;       /* the test's own, and never the pool's */
 };
 
 /* Fills in the base for the given kind and size. The size may grow a little. */

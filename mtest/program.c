@@ -1,6 +1,9 @@
 #include "mtest/program.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "mtest/axes.h"
 #include "mtest/backtrace.h"
@@ -114,7 +117,8 @@ static int print_verdict(const struct walk *walk, bool speaks)
     return fflush(stdout) != 0 || failed > 0 || walk->selected == 0;
 }
 
-int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *options)
+static int run_and_end(const struct mtest *tests, const struct mtest_options *options,
+                       void (*before_finalize)(void))
 {
     struct walk walk = { .options = options, .np = mtest_world()->size, .visit = run_cell };
     const bool speaks = mtest_world()->rank == 0;
@@ -130,10 +134,15 @@ int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *opt
     /* With events the runner judges, and any status but 0 means that the job broke. */
     const int status = mtest_events_enabled() ? 0 : print_verdict(&walk, speaks);
 
-    mtest_world_end();
+    mtest_world_end(before_finalize);
     if (speaks)
         mtest_event("done", NULL);
     return status;
+}
+
+int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *options)
+{
+    return run_and_end(tests, options, NULL);
 }
 
 static int list(const struct mtest *tests, const struct mtest_options *options)
@@ -147,7 +156,41 @@ static int list(const struct mtest *tests, const struct mtest_options *options)
     return fflush(stdout) != 0;
 }
 
-int mtest_main(int argc, char **argv, const struct mtest *tests)
+static void set_unless_set(const char *variable, const char *value)
+{
+    if (setenv(variable, value, 0) != 0)
+        mtest_fatal("%s cannot be set: %s", variable, strerror(errno));
+}
+
+static void start_up(const struct mtest_startup *startup, const struct mtest_options *options,
+                     int *argc, char ***argv)
+{
+    const struct mtest_start start = {
+        .gpu = options->gpu,
+        .gpu_needed = options->gpu_memory_asked,
+        .gpu_after_mpi = startup->gpu_after_mpi,
+        .one_gpu_visible = startup->one_gpu_visible,
+        .thread_level = startup->threads ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+        .np = options->np,
+    };
+
+    mtest_max_buffer(0); /* a bad value is refused before anything runs */
+    if (startup->software_devices > 0)
+        set_unless_set("MTEST_SIM_DEVICES", mtest_digits(startup->software_devices, 10).text);
+    /* A rank's threads share the cores that it is bound to. */
+    if (startup->threads)
+        set_unless_set("MTEST_YIELD", "1");
+    if (startup->before_mpi) {
+        mtest_open_gpu(&start);
+        startup->before_mpi(options->kinds);
+    }
+    mtest_world_start(&start, argc, argv);
+    if (startup->after_mpi)
+        startup->after_mpi();
+}
+
+int mtest_main_with(int argc, char **argv, const struct mtest *tests,
+                    const struct mtest_startup *startup)
 {
     struct mtest_options options;
     int status = 0;
@@ -161,15 +204,14 @@ int mtest_main(int argc, char **argv, const struct mtest *tests)
     } else if (options.list) {
         status = list(tests, &options);
     } else {
-        const struct mtest_start start = { .gpu = options.gpu,
-                                           .gpu_needed = options.gpu_memory_asked,
-                                           .thread_level = MPI_THREAD_SINGLE,
-                                           .np = options.np };
-
-        mtest_max_buffer(0); /* a bad value is refused before anything runs */
-        mtest_world_start(&start, &argc, &argv);
-        status = mtest_run_and_end(tests, &options);
+        start_up(startup, &options, &argc, &argv);
+        status = run_and_end(tests, &options, startup->before_finalize);
     }
     mtest_options_free(&options);
     return status;
+}
+
+int mtest_main(int argc, char **argv, const struct mtest *tests)
+{
+    return mtest_main_with(argc, argv, tests, &(struct mtest_startup){ 0 });
 }

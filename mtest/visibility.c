@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "gpu/gpu.h"
 #include "mtest/fatal.h"
 #include "mtest/parse.h"
 
@@ -56,4 +59,52 @@ void mtest_set_visibility(int local_rank)
     for (int tile = 1; affinity == ALL_TILES && tile < tiles; tile++)
         length += snprintf(mask + length, sizeof mask - length, ",%d.%d", device, tile);
     set_mask("ZE_AFFINITY_MASK", mask);
+}
+
+struct mask {
+    char variable[64];
+    char entry[64];
+};
+
+/* Keeps one entry of the mask that is in force, so that no hidden device comes into view. */
+static struct mask narrowed_mask(void)
+{
+    const char *const *variables = gpu_mask_variables();
+    const char *const *in_force = variables;
+    struct mask mask = { 0 };
+
+    while (*in_force && !(getenv(*in_force) && *getenv(*in_force)))
+        in_force++;
+
+    const char *entry = *in_force ? getenv(*in_force) : NULL;
+
+    for (int i = 0; entry && i < gpu_device(); i++)
+        entry = strchr(entry, ',') ? strchr(entry, ',') + 1 : entry;
+    if (entry)
+        snprintf(mask.entry, sizeof mask.entry, "%.*s", (int)strcspn(entry, ","), entry);
+    else
+        snprintf(mask.entry, sizeof mask.entry, "%d", gpu_device());
+    snprintf(mask.variable, sizeof mask.variable, "%s", entry ? *in_force : *variables);
+    return mask;
+}
+
+/* A runtime reads its mask once, so a child counts the devices. */
+void mtest_show_one_device(const char *gpu, int local_rank)
+{
+    struct mask mask = { 0 };
+    int ends[2];
+    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+
+    if (child < 0)
+        mtest_fatal("the devices cannot be counted: %s", strerror(errno));
+    if (child == 0) {
+        if (gpu_open(gpu, local_rank) == GPU_OK && gpu_device_count() > 0)
+            mask = narrowed_mask();
+        _exit(write(ends[1], &mask, sizeof mask) != sizeof mask);
+    }
+    if (close(ends[1]) != 0 || read(ends[0], &mask, sizeof mask) != sizeof mask ||
+        close(ends[0]) != 0 || waitpid(child, NULL, 0) != child)
+        mtest_fatal("the process that counts the devices gave no answer");
+    if (*mask.variable)
+        set_mask(mask.variable, mask.entry);
 }

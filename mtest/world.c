@@ -61,6 +61,8 @@ const char *mtest_open_gpu(const struct mtest_start *start)
         const int local_rank = mtest_local_rank() < 0 ? 0 : mtest_local_rank();
 
         mtest_set_visibility(local_rank);
+        if (start->one_gpu_visible)
+            mtest_show_one_device(optional ? "real" : choice, local_rank);
 
         const enum gpu_status status = gpu_open(optional ? "real" : choice, local_rank);
 
@@ -146,11 +148,13 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
     int started = 0;
 
     mtest_yield_if_crowded();
-    snprintf(problem, sizeof problem, "%s", mtest_open_gpu(start));
+    if (!start->gpu_after_mpi)
+        mtest_open_gpu(start);
 
     MTEST_MUST(PMPI_Initialized(&started));
     if (!started)
         MTEST_MUST(MPI_Init_thread(argc, argv, start->thread_level, &world.thread_level));
+    snprintf(problem, sizeof problem, "%s", mtest_open_gpu(start));
     MTEST_MUST(PMPI_Query_thread(&world.thread_level));
     world.comm = MPI_COMM_WORLD;
     if (!start->borrow_world) {
@@ -170,9 +174,16 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
     exchange_places(&place);
 }
 
-void mtest_world_end(void)
+void mtest_world_end(void (*before_finalize)(void))
 {
+    int ended = 0;
+
     if (world.comm != MPI_COMM_WORLD)
         MTEST_MUST(PMPI_Comm_free(&world.comm));
-    MTEST_MUST(MPI_Finalize());
+    if (before_finalize)
+        before_finalize();
+    /* Open MPI's shmem_finalize ends MPI too. */
+    MTEST_MUST(PMPI_Finalized(&ended));
+    if (!ended)
+        MTEST_MUST(MPI_Finalize());
 }

@@ -20,13 +20,16 @@ struct mtest_start {
     bool gpu_needed;   /* otherwise `auto` goes on with host memory where there is no GPU */
     bool may_pick_sim; /* for `auto` */
     bool borrow_world; /* no copy: the program may count contexts or attribute callbacks */
+    bool gpu_after_mpi;
+    bool one_gpu_visible;
     int thread_level;
     int np; /* the world size to insist on, or 0 */
 };
 
 /* Ends the job with one message if any rank cannot start. Starts MPI unless it is started. */
 void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv);
-void mtest_world_end(void);
+/* `before_finalize` may be null. */
+void mtest_world_end(void (*before_finalize)(void));
 const struct mtest_world *mtest_world(void);
 
 /* The first part of starting, for memory that is wanted earlier. Only the first call opens.

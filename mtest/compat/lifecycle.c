@@ -59,7 +59,7 @@ void MTest_Finalize(int errs)
     if (fflush(stdout) != 0)
         mtest_fatal("the verdict cannot be written");
     mtest_compat_release_contexts();
-    mtest_world_end();
+    mtest_world_end(NULL);
     finalized = true;
 }
 

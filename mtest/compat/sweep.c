@@ -170,7 +170,7 @@ static _Noreturn void skip_test(void)
         puts(" Test Skipped");
     if (fflush(stdout) != 0)
         mtest_fatal("the verdict cannot be written");
-    mtest_world_end();
+    mtest_world_end(NULL);
     exit(0);
 }
 

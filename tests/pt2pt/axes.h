@@ -9,16 +9,12 @@ enum {
     PT2PT_AXES = MTEST_AXIS_BUFFERS | MTEST_AXIS_LAYOUT | MTEST_AXIS_LARGE,
 };
 
-/* clang-format off */
-#define AXIS(axis, smoke, ...) \
-    { .name = (axis), .values = (const char *const[]){ __VA_ARGS__, NULL }, .in_smoke = (smoke) }
-/* clang-format on */
-#define PEER_AXIS AXIS("peer", true, "next", "self")
-#define ARRIVAL_AXIS AXIS("arrival", true, "any", "expected", "unexpected")
+#define PEER_AXIS MTEST_OWN_AXIS("peer", true, "next", "self")
+#define ARRIVAL_AXIS MTEST_OWN_AXIS("arrival", true, "any", "expected", "unexpected")
 /* For a call that cannot tell the sender when its receive is posted. */
-#define UNEXPECTED_AXIS AXIS("arrival", true, "any", "unexpected")
-#define MATCH_AXIS AXIS("match", false, "exact", "any_source", "any_tag", "any")
-#define ROOM_AXIS AXIS("room", false, "exact", "larger")
+#define UNEXPECTED_AXIS MTEST_OWN_AXIS("arrival", true, "any", "unexpected")
+#define MATCH_AXIS MTEST_OWN_AXIS("match", false, "exact", "any_source", "any_tag", "any")
+#define ROOM_AXIS MTEST_OWN_AXIS("room", false, "exact", "larger")
 
 /* The rank `step` places on in a ring, or this one in a cell that sends to itself. */
 static inline int neighbor(const struct mtest_cell *c, int step)

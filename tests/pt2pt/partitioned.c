@@ -89,16 +89,17 @@ static void partitioned(struct mtest_cell *c)
 #define partitioned NULL
 #endif
 
-#define SHARED_AXES PEER_AXIS, AXIS("partitions", true, "equal", "fewer_sent", "fewer_received")
+#define SHARED_AXES                                                                                \
+    PEER_AXIS, MTEST_OWN_AXIS("partitions", true, "equal", "fewer_sent", "fewer_received")
 
 static const struct dtp_axis psend_axes[] = {
     SHARED_AXES,
-    AXIS("ready", true, "each", "range", "list"),
+    MTEST_OWN_AXIS("ready", true, "each", "range", "list"),
     { 0 },
 };
 static const struct dtp_axis precv_axes[] = {
     SHARED_AXES,
-    AXIS("completion", true, "wait", "parrived"),
+    MTEST_OWN_AXIS("completion", true, "wait", "parrived"),
     { 0 },
 };
 
