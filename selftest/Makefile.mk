@@ -8,7 +8,7 @@ check_PROGRAMS += selftest/programs/legacy_collectives selftest/programs/legacy_
     selftest/programs/legacy_run selftest/programs/legacy_threads
 noinst_HEADERS += selftest/programs/legacy_check.h
 
-EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash)
+EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash selftest/rocshmem/*)
 
 RUN_CHECKS = UNIT_TESTS='$(strip $(UNIT_TESTS))' bash $(srcdir)/build-aux/check.bash
 

@@ -102,6 +102,12 @@ nonblocking_reductions_crash_on_the_device() {
     nonblocking_reductions_crash_on_the_device
 }
 
+@test "ucx: the scenarios of threads and memory pass" {
+    use_open_mpi_transport ucx
+    smoke -only='threads/*' -only='memory/*' -skip='memory/alloc_kinds/*'
+    cells 'all(.status == "pass") and (map(.test) | unique | length == 16)'
+}
+
 @test "with CUDA IPC switched off, the counters show none" {
     use_open_mpi_transport ob1
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters OMPI_MCA_btl_smcuda_use_cuda_ipc=0

@@ -7,10 +7,12 @@ selftest_faults_memtrix_faults_la_SOURCES = \
     selftest/faults/faults.c selftest/faults/faults.h \
     selftest/faults/late.c selftest/faults/late.h \
     selftest/faults/lose.c selftest/faults/lose.h \
+    selftest/faults/mapping.c selftest/faults/mapping.h \
     selftest/faults/pending.c selftest/faults/pending.h \
     selftest/faults/region.c selftest/faults/region.h \
     selftest/faults/settings.c selftest/faults/settings.h \
     selftest/faults/support.c selftest/faults/support.h \
+    selftest/faults/trespass.c selftest/faults/trespass.h \
     selftest/faults/wrap.h \
     selftest/faults/wrap_io.c \
     selftest/faults/wrap_local.c \
@@ -21,8 +23,13 @@ selftest_faults_memtrix_faults_la_SOURCES = \
     selftest/faults/wrap_rma.c
 selftest_faults_memtrix_faults_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 selftest_faults_memtrix_faults_la_LDFLAGS = $(AM_LDFLAGS) $(MPI_LDFLAGS) \
-    -module -avoid-version -rpath /nowhere -export-symbols-regex '^MPI_'
+    -module -avoid-version -rpath /nowhere -export-symbols-regex '^(MPI|shmem)_'
 selftest_faults_memtrix_faults_la_LIBADD = $(MPI_LIBS)
+if HAVE_OPENSHMEM
+selftest_faults_memtrix_faults_la_SOURCES += selftest/faults/wrap_shmem.c
+selftest_faults_memtrix_faults_la_CPPFLAGS += $(SHMEM_CPPFLAGS)
+selftest_faults_memtrix_faults_la_LIBADD += $(SHMEM_LIBS)
+endif
 
 EXTRA_DIST += selftest/faults/applies.txt selftest/faults/hidden.txt selftest/faults/judge.awk selftest/faults/prove.bash
 

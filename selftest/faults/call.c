@@ -12,12 +12,19 @@ static size_t call_bytes(const struct call *call)
     return input > output ? input : output;
 }
 
+static bool has_data_for(const struct fault *fault, const struct call *call)
+{
+    return fault->alter_sent ? call->delivers : region_bytes(&call->posted) > 0;
+}
+
 static bool selects(const struct settings *settings, const struct call *call)
 {
     return settings->fault && settings_select_name(call->name) &&
            (settings->fault->collective || settings->rank == settings->own_rank) &&
            (settings->round == 0 || settings->round == call->round) &&
-           call_bytes(call) >= settings->min_bytes && (call->in_place || !settings->in_place_only);
+           call_bytes(call) >= settings->min_bytes &&
+           (call->in_place || !settings->in_place_only) &&
+           (settings->nth == 0 || (has_data_for(settings->fault, call) && settings_select_turn()));
 }
 
 void call_ready(struct call *call)

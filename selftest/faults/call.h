@@ -25,12 +25,29 @@ struct remote {
     const void *compare; /* the input is delivered only if the output equals this */
 };
 
+/* The peers of a call that sends and receives at once. */
+struct exchange {
+    bool present;
+    MPI_Comm comm;
+    int dest;
+    int source;
+};
+
+/* Where MPI_Win_shared_query puts its answer. */
+struct answer {
+    MPI_Aint *size;
+    int *unit;
+    void **base;
+};
+
 struct call {
     struct region input;
     struct region output; /* none where the standard defines no result */
     struct region unused; /* an argument that this rank must leave alone */
     struct reduction reduction;
     struct remote remote;
+    struct exchange exchange;
+    struct answer answer;
     void *position; /* in a packed buffer */
     size_t position_width;
     int partitions; /* if it has any, the input is due only when all are made ready */

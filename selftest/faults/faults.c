@@ -8,7 +8,9 @@
 
 #include "selftest/faults/late.h"
 #include "selftest/faults/lose.h"
+#include "selftest/faults/mapping.h"
 #include "selftest/faults/support.h"
+#include "selftest/faults/trespass.h"
 
 static bool flip_input(struct call *call)
 {
@@ -164,6 +166,49 @@ static bool wrong_position(struct call *call)
     return true;
 }
 
+static bool has_segment(const struct call *call)
+{
+    return call->answer.size && *call->answer.size > 0;
+}
+
+static bool wrong_size(struct call *call)
+{
+    return has_segment(call) && --*call->answer.size;
+}
+
+static bool wrong_unit(struct call *call)
+{
+    return has_segment(call) && ++*call->answer.unit;
+}
+
+/* Loads are right, and stores are lost. The same segment gets the same copy. */
+static bool point_at_copy(struct call *call)
+{
+    static struct copy {
+        struct copy *next;
+        const void *of;
+        MPI_Aint size;
+        unsigned char bytes[];
+    } * copies;
+
+    if (!has_segment(call))
+        return false;
+
+    const void *segment = *call->answer.base;
+    const MPI_Aint size = *call->answer.size;
+    struct copy *copy = copies;
+
+    while (copy && (copy->of != segment || copy->size != size))
+        copy = copy->next;
+    if (!copy) {
+        copy = injector_alloc(sizeof *copy + size);
+        *copy = (struct copy){ copies, segment, size };
+        copies = copy;
+    }
+    *call->answer.base = memcpy(copy->bytes, segment, size);
+    return true;
+}
+
 static void refuse(struct call *call)
 {
     call->error = MPI_ERR_OTHER;
@@ -214,6 +259,13 @@ static const struct fault faults[] = {
     { "tag", .spoil = wrong_tag },
     { "count", .spoil = wrong_count },
     { "position", .spoil = wrong_position },
+    { "size", .spoil = wrong_size },
+    { "unit", .spoil = wrong_unit },
+    { "private", .spoil = point_at_copy },
+    { "trespass", .collective = true, .spoil = trespass_wait },
+    { "stale", .collective = true, .spoil = map_stale },
+    { "leak", .collective = true, .spoil = map_leaking },
+    { "bounded", .collective = true, .spoil = map_bounded },
     { "error", .spoil = return_error },
     { "refuse", .replace = refuse },
     { "crash", .replace = crash },

@@ -15,8 +15,14 @@ work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT
 export MTEST_SCRATCH=${MTEST_SCRATCH:-$work} LAUNCH_TIMEOUT=${LAUNCH_TIMEOUT:-30}
 
-# Every axis varies on device/device. A buffer at its allocation's base has no guard before it.
-CELLS=(-gpu=sim -level=full -memtypes=device -typelist=MPI_INT '-counts=60,67' '-skip=*/position=base*')
+# Every axis varies on one kind of memory: the first of these that the test has.
+KINDS=(device host reg_host managed)
+# It uses pointers only to host memory.
+NOT_ON_DEVICE=rma/win_shared_query
+# A buffer at its allocation's base has no guard before it.
+CELLS=(-gpu=sim -level=full -typelist=MPI_INT '-counts=60,67' '-skip=*/position=base*')
+# These programs' tests are not named after a call.
+SCENARIOS='tests/@(@(threads|memory|shmem)/*|rma/!(onesided))'
 
 die() {
     echo "check-faults: $*" >&2
@@ -56,11 +62,16 @@ programs() {
 # run FAULT PROGRAM RANKS OPTION...: notes each verdict and each injection. The fault `none` gives
 # the clean run. If the job dies, another goes on with the next cell.
 run() {
-    local fault=$1 program=$2 ranks=$3 options=("${@:4}") name=${1%@*} round=0 begun
+    local fault=$1 program=$2 ranks=$3 options=("${@:4}") name=${1%[@#]*} begun
+    local round=0 nth=0 calls=tested
     [[ $fault != *@* ]] || round=${fault#*@}
+    [[ $fault != *#* ]] || nth=${fault#*#}
+    # shellcheck disable=SC2053
+    [[ $program != $SCENARIOS ]] || calls='*'
     while :; do
         : >"$work/log"
-        MEMTRIX_FAULT=${name#none} MEMTRIX_FAULT_ROUND=$round MEMTRIX_FAULT_CALL=tested \
+        MEMTRIX_FAULT=${name#none} MEMTRIX_FAULT_ROUND=$round MEMTRIX_FAULT_NTH=$nth \
+            MEMTRIX_FAULT_CALL=$calls \
             MEMTRIX_FAULT_RANK=$((ranks - 1)) MEMTRIX_FAULT_LOG=$work/log \
             LAUNCH_PRELOAD=$BUILDDIR/selftest/faults/.libs/memtrix-faults.so \
             launch "$ranks" "$BUILDDIR/$program" -events "${CELLS[@]}" "${options[@]}" \
@@ -79,12 +90,13 @@ run() {
     done
 }
 
-# prove PROGRAM RANKS: one launch without a fault, then one for each fault.
+# prove PROGRAM RANKS KIND: one launch without a fault, then one for each fault.
 prove() {
     local fault only unsound started=$SECONDS
-    "$BUILDDIR/$1" -help | sed '1,/Its tests:$/d; s/^ *//' >"$work/held" || die "$1 does not run"
-    mapfile -t only < <(grep -Fxf "$work/held" "$work/tests" | sed 's|.*|-only=&/*|')
-    ((${#only[@]} > 0)) || return 0
+    "$BUILDDIR/$1" -help | sed '1,/Its tests:$/d; s/^ *//' >"$work/all" || die "$1 does not run"
+    grep -Fxf "$work/all" "$work/tests.$3" >"$work/held" || return 0
+    mapfile -t only < <(sed 's|.*|-only=&/*|' "$work/held")
+    set -- "$1" "$2" -memtypes="$3"
     run none "$@" "${only[@]}"
     mapfile -t unsound < <(awk -F '\t' '$2 == "none" && $4 != "pass" && $4 != "skip" {
         print "-skip=" $3 }' "$work/records")
@@ -97,11 +109,15 @@ prove() {
 }
 
 [[ $HAVE_RUNNER ]] || die "it needs the runner, and this build has --disable-runner"
-# shellcheck disable=SC2053
-"$RUNTESTS" -tests=testlist -level=smoke -memtypes=device -list | sed 's|/np=.*||' |
-    awk '!seen[$0]++' | while read -r test; do
-    [[ $test != $wanted ]] || echo "$test"
-done >"$work/tests" || die "runtests cannot list the tests"
+: >"$work/tests"
+for kind in "${KINDS[@]}"; do
+    # shellcheck disable=SC2053
+    "$RUNTESTS" -tests=testlist -level=smoke -memtypes="$kind" -list | sed 's|/np=.*||' |
+        awk 'FILENAME != "-" { seen[$0]++; next } !seen[$0]++' "$work/tests" - | while read -r test; do
+        [[ $test != $wanted || $kind/$test == "device/$NOT_ON_DEVICE" ]] || echo "$test"
+    done >"$work/tests.$kind" || die "runtests cannot list the tests"
+    cat "$work/tests.$kind" >>"$work/tests"
+done
 mapfile -t rules < <(grep -v -e '^#' -e '^$' "$here/applies.txt")
 demands "${rules[@]}" <"$work/tests" >"$work/demands"
 known=$(basename "$(known_file_of "$(mtest/memtrix-probe -mpi-version)")" .txt)
@@ -112,6 +128,8 @@ demands "${rules[@]}" <"$work/tests" >"$work/hidden"
 # device memory are no reason: to the MPI, the built-in device's memory is the host's.
 mapfile -t -O ${#CELLS[@]} CELLS < <(known_skips 'crash|timeout' | grep -v '=device')
 while read -r program ranks; do
-    prove "$program" "$ranks"
+    for kind in "${KINDS[@]}"; do
+        prove "$program" "$ranks" "$kind"
+    done
 done < <(cd "$SRCDIR" && programs)
 awk -f "$here/judge.awk" "$work/tests" "$work/demands" "$work/hidden" "$work/records"

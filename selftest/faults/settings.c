@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@
 
 static struct settings settings;
 static char current_cell[MTEST_EVENT_MAX];
+static atomic_size_t calls_in_cell;
 
 static const char *text(const char *variable, const char *otherwise)
 {
@@ -53,6 +55,7 @@ static void read_settings(void)
     settings.calls = text("MEMTRIX_FAULT_CALL", "*");
     settings.rank = (int)number("MEMTRIX_FAULT_RANK", ranks - 1);
     settings.round = (int)number("MEMTRIX_FAULT_ROUND", INT_MAX);
+    settings.nth = number("MEMTRIX_FAULT_NTH", INT_MAX);
     settings.min_bytes = number("MEMTRIX_FAULT_MIN_BYTES", SIZE_MAX);
     settings.in_place_only = number("MEMTRIX_FAULT_IN_PLACE", 1);
     settings.log = log ? open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : STDERR_FILENO;
@@ -90,13 +93,20 @@ bool settings_select_name(const char *call)
     return fnmatch(settings.calls, call, FNM_CASEFOLD) == 0;
 }
 
+bool settings_select_turn(void)
+{
+    return ++calls_in_cell == settings.nth;
+}
+
 int MPI_Pcontrol(const int level, ...)
 {
     va_list arguments;
 
     va_start(arguments, level);
-    if (level == MTEST_PCONTROL_CELL)
+    if (level == MTEST_PCONTROL_CELL) {
         snprintf(current_cell, sizeof(current_cell), "%s", va_arg(arguments, const char *));
+        calls_in_cell = 0;
+    }
     va_end(arguments);
     return MPI_SUCCESS;
 }

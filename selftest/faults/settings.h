@@ -9,7 +9,8 @@ struct settings {
     const char *calls;
     int rank;
     int own_rank;
-    int round; /* 0 for all */
+    int round;  /* 0 for all */
+    size_t nth; /* 0 for all */
     size_t min_bytes;
     bool in_place_only;
     int log;
@@ -18,6 +19,8 @@ struct settings {
 const struct settings *settings_get(void);
 
 bool settings_select_name(const char *call);
+/* Counts a call, and says whether it is the cell's nth. */
+bool settings_select_turn(void);
 
 /* Records one injection. */
 void settings_log(const char *call, size_t bytes);

@@ -6,6 +6,9 @@
 
 _Noreturn void injector_die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* For the injector's own messages. No test uses it. */
+enum { INJECTOR_TAG = 32000 };
+
 /* For PMPI and pthread calls, which both return 0 on success. */
 #define MUST(call) injector_check(call, #call)
 void injector_check(int code, const char *call);

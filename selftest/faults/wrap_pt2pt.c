@@ -15,6 +15,12 @@ static struct call exchange(struct region input, int dest, struct region output)
     };
 }
 
+static struct call between(struct call call, MPI_Comm comm, int dest, int source)
+{
+    call.exchange = (struct exchange){ true, comm, dest, source };
+    return call;
+}
+
 #define BUFFER region_of(buf, count, type)
 #define SENDS(input) exchange(input, dest, (struct region){ 0 })
 #define RECEIVES(output) exchange((struct region){ 0 }, MPI_PROC_NULL, output)
@@ -52,7 +58,7 @@ WRAP(WITH_STATUS, Mrecv, MRECV, RECEIVES(BUFFER))
 WRAP(NONBLOCKING, Imrecv, MRECV, RECEIVES(BUFFER))
 
 #define SENDS_AND_RECEIVES exchange(region_of(sendbuf, sendcount, sendtype), dest, BUFFER)
-WRAP(WITH_STATUS, Sendrecv, SENDRECV, SENDS_AND_RECEIVES)
+WRAP(WITH_STATUS, Sendrecv, SENDRECV, between(SENDS_AND_RECEIVES, comm, dest, source))
 WRAP(WITH_STATUS, Sendrecv_replace, REPLACE, exchange(BUFFER, dest, BUFFER))
 #ifdef MTEST_HAVE_ISENDRECV
 WRAP(NONBLOCKING, Isendrecv, SENDRECV, SENDS_AND_RECEIVES)

@@ -1,4 +1,5 @@
 #include "selftest/faults/late.h"
+#include "selftest/faults/trespass.h"
 #include "selftest/faults/wrap.h"
 
 /* Under any other op, a wrong operand may give the right result. */
@@ -62,6 +63,10 @@ WRAP_WITH_R_FORM(Get_accumulate, Rget_accumulate, GET_ACCUMULATE,
 UNFINISHED(Fetch_and_op, FETCH_AND_OP, int, int, ON_ONE_ELEMENT(op, NULL))
 UNFINISHED(Compare_and_swap, COMPARE_AND_SWAP, int, int, ON_ONE_ELEMENT(MPI_REPLACE, compare))
 
+#define QUERY(P, Count, Displ)                                                                     \
+    P(MPI_Win, win), P(int, rank), P(MPI_Aint *, size), P(int *, unit), P(void *, base)
+BLOCKING(Win_shared_query, QUERY, int, int, ((struct call){ .answer = { size, unit, base } }))
+
 #define WRAP_SYNC(Name, parameters, arguments, rank, reach)                                        \
     int MPI_##Name parameters                                                                      \
     {                                                                                              \
@@ -70,6 +75,8 @@ UNFINISHED(Compare_and_swap, COMPARE_AND_SWAP, int, int, ON_ONE_ELEMENT(MPI_REPL
         if (error == MPI_SUCCESS)                                                                  \
             error = pending_end_window(win, rank);                                                 \
         late_after_sync(win, rank, reach);                                                         \
+        if ((reach) == ENDS_EPOCH)                                                                 \
+            trespass_end();                                                                        \
         return error;                                                                              \
     }
 #define WRAP_SYNC_ONE(Name, reach) WRAP_SYNC(Name, (int rank, MPI_Win win), (rank, win), rank, reach)
@@ -84,3 +91,8 @@ WRAP_SYNC_ALL(Win_flush_all, COMPLETES_AT_TARGET)
 WRAP_SYNC_ONE(Win_flush_local, COMPLETES_AT_ORIGIN)
 WRAP_SYNC_ALL(Win_flush_local_all, COMPLETES_AT_ORIGIN)
 /* clang-format on */
+
+int MPI_Win_lock(int type, int rank, int mode, MPI_Win win)
+{
+    return PMPI_Win_lock(trespass_begin(rank) ? MPI_LOCK_SHARED : type, rank, mode, win);
+}
