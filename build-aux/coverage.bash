@@ -5,9 +5,10 @@ set -euo pipefail
 cat <<'END'
 # Coverage
 
-Each test is named after its call. All have the axes memory pair, position and allocation, and
-those of [the matrix](matrix.md) that are named here. The cells are those of the standard level,
-for each test in the row. `build-aux/coverage.bash` makes this page from `runtests -list`.
+A test is named after its call, or is a [scenario](scenarios.md). All have the axis memory pair, and
+those that are named here. A call's test also has position and allocation; see [the matrix](matrix.md).
+The cells are those of the standard level, for each test in the row.
+`build-aux/coverage.bash` makes this page from `runtests -list`.
 
 | Tests | Ranks | Further axes | Cells |
 |---|---|---|---|
