@@ -10,7 +10,7 @@ LDADD = mtest/libmtest.la $(MPI_LDFLAGS) $(MPI_LIBS)
 # Each folder's Makefile.mk appends to these.
 bin_PROGRAMS =
 noinst_PROGRAMS =
-pkglibexec_PROGRAMS =
+nobase_pkglibexec_PROGRAMS =
 check_PROGRAMS = $(UNIT_TESTS)
 lib_LTLIBRARIES =
 pkglib_LTLIBRARIES =
@@ -27,7 +27,7 @@ EXTRA_DIST = autogen.sh LICENSE $(call source_files,$(SHIPPED))
 CLEANFILES =
 DISTCLEANFILES =
 
-SHIPPED = quickstart README.md docs/* known/*.txt known/traces/* build-aux/*.bash $(RUN_FILES)
+SHIPPED = quickstart README.md docs/* known/*.txt known/traces/* build-aux/*.bash build-aux/*.awk $(RUN_FILES)
 
 # The files that match the patterns $(1), named from the top of the source tree.
 source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
@@ -45,9 +45,15 @@ include selftest/Makefile.mk
 include selftest/faults/Makefile.mk
 
 # A list names programs in its own folder, so a separate build folder needs copies of the lists.
-RUN_FILES = runtests tests/testlist tests/*/testlist
+SUITE_FILES = tests/testlist tests/*/testlist profiles/*.txt
+RUN_FILES = runtests checktests $(SUITE_FILES)
 COPIED_FILES = $(if $(filter .,$(srcdir)),,$(call source_files,$(RUN_FILES)))
 DISTCLEANFILES += $(COPIED_FILES)
+
+suitedir = $(pkglibexecdir)
+nobase_suite_DATA = testlist $(call source_files,$(SUITE_FILES))
+nobase_pkgdata_DATA = $(call source_files,known/*.txt known/traces/*)
+nobase_doc_DATA = README.md LICENSE $(call source_files,docs/*)
 
 all-local:
 	@for file in $(COPIED_FILES); do \

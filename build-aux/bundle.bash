@@ -29,7 +29,7 @@ copy_from() {
 }
 
 {
-    printf '%s\n' runtests testlist runner/runtests mtest/memtrix-probe \
+    printf '%s\n' runtests checktests profiles testlist runner/runtests mtest/memtrix-probe \
         mtest/.libs/memtrix-yield.so selftest/conformance
     find tests -type f \( -name testlist -o -executable \)
     find gpu/sim -path '*/.libs/lib*.so*'

@@ -35,9 +35,17 @@
 #define OPTIONAL_CALLS(X)                                                                          \
     X(cuMemAddressFree)                                                                            \
     X(cuMemAddressReserve)                                                                         \
-    X(cuMemAllocAsync) X(cuMemCreate) X(cuMemFreeAsync) X(cuMemGetAllocationGranularity)           \
-        X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemMap) X(cuMemPrefetchAsync)              \
-            X(cuMemRelease) X(cuMemSetAccess) X(cuMemUnmap)
+    X(cuMemAllocAsync)                                                                             \
+    X(cuMemCreate)                                                                                 \
+    X(cuMemFreeAsync)                                                                              \
+    X(cuMemGetAllocationGranularity)                                                               \
+    X(cuMemHostRegister)                                                                           \
+    X(cuMemHostUnregister)                                                                         \
+    X(cuMemMap)                                                                                    \
+    X(cuMemPrefetchAsync)                                                                          \
+    X(cuMemRelease)                                                                                \
+    X(cuMemSetAccess)                                                                              \
+    X(cuMemUnmap)
 
 #define CALL(name, ...) check(#name, api.name(__VA_ARGS__))
 

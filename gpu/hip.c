@@ -40,8 +40,14 @@
 #define OPTIONAL_CALLS(X)                                                                          \
     X(hipFreeAsync)                                                                                \
     X(hipMallocAsync)                                                                              \
-    X(hipMemAddressFree) X(hipMemAddressReserve) X(hipMemCreate) X(hipMemGetAllocationGranularity) \
-        X(hipMemMap) X(hipMemRelease) X(hipMemSetAccess) X(hipMemUnmap)
+    X(hipMemAddressFree)                                                                           \
+    X(hipMemAddressReserve)                                                                        \
+    X(hipMemCreate)                                                                                \
+    X(hipMemGetAllocationGranularity)                                                              \
+    X(hipMemMap)                                                                                   \
+    X(hipMemRelease)                                                                               \
+    X(hipMemSetAccess)                                                                             \
+    X(hipMemUnmap)
 #define POOL_CALL GPU_OPTIONAL_CALL
 #else
 #define OPTIONAL_CALLS(X)

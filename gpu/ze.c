@@ -32,9 +32,14 @@
 #define OPTIONAL_CALLS(X)                                                                          \
     X(zeCommandListAppendMemoryPrefetch)                                                           \
     X(zeDriverGetExtensionFunctionAddress)                                                         \
-    X(zePhysicalMemCreate) X(zePhysicalMemDestroy) X(zeVirtualMemFree) X(zeVirtualMemMap)          \
-        X(zeVirtualMemQueryPageSize) X(zeVirtualMemReserve) X(zeVirtualMemUnmap)                   \
-            X(zelLoaderTranslateHandle)
+    X(zePhysicalMemCreate)                                                                         \
+    X(zePhysicalMemDestroy)                                                                        \
+    X(zeVirtualMemFree)                                                                            \
+    X(zeVirtualMemMap)                                                                             \
+    X(zeVirtualMemQueryPageSize)                                                                   \
+    X(zeVirtualMemReserve)                                                                         \
+    X(zeVirtualMemUnmap)                                                                           \
+    X(zelLoaderTranslateHandle)
 
 #define CALL(name, ...) check(#name, api.name(__VA_ARGS__))
 #define RESULT(name, status)                                                                       \

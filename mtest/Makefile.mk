@@ -67,7 +67,7 @@ mtest_libmtest_la_SOURCES += \
     mtest/compat/ramp.c mtest/compat/ramp.h \
     mtest/compat/sweep.c
 
-pkglibexec_PROGRAMS += mtest/memtrix-probe
+nobase_pkglibexec_PROGRAMS += mtest/memtrix-probe
 mtest_memtrix_probe_SOURCES = mtest/probe.c
 
 pkglib_LTLIBRARIES += mtest/memtrix-yield.la

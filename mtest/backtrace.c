@@ -5,7 +5,9 @@
 #include <execinfo.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "mtest/buffer.h"
@@ -26,6 +28,7 @@ static const struct {
 };
 
 static pthread_t main_thread;
+static bool under_slurm;
 static char program_path[1024];
 
 struct text {
@@ -136,6 +139,9 @@ static void on_crash(int number, siginfo_t *info, void *context)
         send_frames(frames, count);
     else
         tell_user(&cause, frames, count);
+    /* srun drops the output that is under way when a task dies. */
+    if (under_slurm)
+        nanosleep(&(struct timespec){ .tv_nsec = 200L * 1000 * 1000 }, NULL);
     raise(number);
 }
 
@@ -170,6 +176,7 @@ void mtest_backtrace_on_crash(void)
     void *frame = NULL;
 
     main_thread = pthread_self();
+    under_slurm = getenv("SLURM_STEP_ID") != NULL;
     if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
         strncpy(program_path, program_invocation_name, sizeof program_path - 1);
     /* The first call loads a library, which a handler must not do. */

@@ -1,6 +1,7 @@
 #include "mtest/launcher.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 static int first_number(const char *const *variables)
@@ -28,4 +29,12 @@ int mtest_local_size(void)
 {
     return first_number((const char *const[]){ "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
                                                "MV2_COMM_WORLD_LOCAL_SIZE", NULL });
+}
+
+const char *mtest_slurm_node(int rank)
+{
+    const bool by_srun = getenv("SLURM_STEP_ID") && mtest_local_size() < 0 &&
+                         first_number((const char *const[]){ "SLURM_PROCID", NULL }) == rank;
+
+    return by_srun ? getenv("SLURMD_NODENAME") : NULL;
 }

@@ -6,4 +6,7 @@
 int mtest_local_rank(void);
 int mtest_local_size(void);
 
+/* Slurm's name for the node, if srun itself started this rank; otherwise null. */
+const char *mtest_slurm_node(int rank);
+
 #endif

@@ -18,6 +18,7 @@ enum { MESSAGE_SIZE = 1024 };
 
 struct place {
     char host[MPI_MAX_PROCESSOR_NAME];
+    char node[MPI_MAX_PROCESSOR_NAME];
     int device;
     struct gpu_device_info info;
 };
@@ -99,6 +100,8 @@ static void find_place(struct place *place, char problem[MESSAGE_SIZE])
     int length = 0;
 
     MTEST_MUST(PMPI_Get_processor_name(place->host, &length));
+    snprintf(place->node, sizeof place->node, "%s",
+             mtest_slurm_node(world.rank) ? mtest_slurm_node(world.rank) : place->host);
     place->device = gpu_device();
     if (gpu_device_count() > 0 && gpu_describe(place->device, &place->info) != GPU_OK)
         snprintf(problem, MESSAGE_SIZE, "the GPU cannot be used: %s", gpu_error());
@@ -133,7 +136,7 @@ static void exchange_places(const struct place *mine)
     for (int rank = 0; rank < world.size && world.rank == 0; rank++) {
         const struct place *place = &places[rank];
 
-        mtest_event_later("rank", mtest_digits(rank, 10).text, place->host,
+        mtest_event_later("rank", mtest_digits(rank, 10).text, place->node,
                           *place->info.name ? mtest_digits(place->device, 10).text : "",
                           place->info.name, NULL);
     }

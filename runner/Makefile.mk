@@ -1,35 +1,99 @@
+.PHONY: testing
+
 if BUILD_RUNNER
 RUNNER_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS) $(JANSSON_CFLAGS) \
-    -DMEMTRIX_SRCDIR='"$(abs_top_srcdir)"'
+    -DMEMTRIX_SRCDIR='"$(abs_top_srcdir)"' -DMEMTRIX_PKGLIBDIR='"$(pkglibdir)"'
 
 noinst_LTLIBRARIES += runner/librunner.la
 runner_librunner_la_CPPFLAGS = $(RUNNER_CPPFLAGS)
 runner_librunner_la_LIBADD = gpu/libgpunames.la dtp/libspelling.la $(GLIB_LIBS) $(JANSSON_LIBS)
 
 # What users write
-runner_librunner_la_SOURCES = runner/text.c runner/text.h runner/options.c runner/options.h \
-    runner/suite.c runner/suite.h runner/testlist.c runner/testlist.h runner/known.c runner/known.h
+runner_librunner_la_SOURCES = \
+    runner/flags.c runner/flags.h \
+    runner/known.c runner/known.h \
+    runner/line.c runner/line.h \
+    runner/options.c runner/options.h \
+    runner/profiles.c runner/profiles.h \
+    runner/settings.c runner/settings.h \
+    runner/suite.c runner/suite.h \
+    runner/testlist.c runner/testlist.h \
+    runner/text.c runner/text.h \
+    runner/values.c runner/values.h
 
 # Processes and their output
-runner_librunner_la_SOURCES += runner/keeper.c runner/keeper.h runner/process.c runner/process.h \
-    runner/launcher.c runner/launcher.h runner/event.c runner/event.h \
-    runner/face.c runner/face.h runner/scratch.c runner/scratch.h \
-    runner/transcript.c runner/transcript.h runner/backtrace.c runner/backtrace.h
+runner_librunner_la_SOURCES += \
+    runner/backtrace.c runner/backtrace.h \
+    runner/build.c runner/build.h \
+    runner/event.c runner/event.h \
+    runner/face.c runner/face.h \
+    runner/keeper.c runner/keeper.h \
+    runner/launcher.c runner/launcher.h \
+    runner/process.c runner/process.h \
+    runner/scratch.c runner/scratch.h \
+    runner/transcript.c runner/transcript.h \
+    runner/turn.c runner/turn.h
 
 # From cells to verdicts
-runner_librunner_la_SOURCES += runner/cell.c runner/cell.h runner/plan.c runner/plan.h \
-    runner/probe.c runner/probe.h runner/run.c runner/run.h runner/plain.c runner/plain.h \
-    runner/launch.c runner/launch.h runner/matrix.c runner/matrix.h \
-    runner/blocking.c runner/blocking.h
+runner_librunner_la_SOURCES += \
+    runner/batch.c runner/batch.h \
+    runner/blocking.c runner/blocking.h \
+    runner/cell.c runner/cell.h \
+    runner/execute.c runner/execute.h \
+    runner/judge.c runner/judge.h \
+    runner/launch.c runner/launch.h \
+    runner/matrix.c runner/matrix.h \
+    runner/plain.c runner/plain.h \
+    runner/plan.c runner/plan.h \
+    runner/platform.c runner/platform.h \
+    runner/probe.c runner/probe.h \
+    runner/progress.c runner/progress.h \
+    runner/recheck.c runner/recheck.h \
+    runner/run.c runner/run.h \
+    runner/sbatch.c runner/sbatch.h \
+    runner/schedule.c runner/schedule.h \
+    runner/shard.c runner/shard.h
 
 # Results and reports
-runner_librunner_la_SOURCES += runner/results.c runner/results.h \
-    runner/progress.c runner/progress.h runner/summary.c runner/summary.h
+runner_librunner_la_SOURCES += \
+    runner/journal.c runner/journal.h \
+    runner/merge.c runner/merge.h \
+    runner/results.c runner/results.h \
+    runner/report/baseline.c runner/report/baseline.h \
+    runner/report/digest.c runner/report/digest.h \
+    runner/report/formats.h \
+    runner/report/report.c runner/report/report.h \
+    runner/report/rules.c runner/report/rules.h \
+    runner/report/summary.c runner/report/summary.h \
+    runner/report/tap.c \
+    runner/report/xml.c
 
-noinst_PROGRAMS += runner/runtests
+nobase_pkglibexec_PROGRAMS += runner/runtests
 runner_runtests_SOURCES = runner/main.c
 runner_runtests_CPPFLAGS = $(RUNNER_CPPFLAGS)
 runner_runtests_LDADD = runner/librunner.la
+
+man1_MANS = runtests.1
+CLEANFILES += runtests.1
+runtests.1: runner/runtests$(EXEEXT) build-aux/man.awk
+	$(AM_V_GEN)runner/runtests -help >$@.tmp && \
+	    $(AWK) -v version=$(VERSION) -v suite='$(pkglibexecdir)' -v docs='$(docdir)' \
+	    -f $(srcdir)/build-aux/man.awk $@.tmp >$@ && rm $@.tmp
+
+# The runner finds its suite from its own place, so the commands only lead to it.
+install-exec-local:
+	$(MKDIR_P) '$(DESTDIR)$(bindir)'
+	printf '#!/bin/sh\nexec "%s" "$$@"\n' '$(pkglibexecdir)/runner/runtests' >'$(DESTDIR)$(bindir)/runtests'
+	chmod 755 '$(DESTDIR)$(bindir)/runtests'
+	$(INSTALL_SCRIPT) $(srcdir)/checktests '$(DESTDIR)$(bindir)'
+
+uninstall-local:
+	rm -f '$(DESTDIR)$(bindir)/runtests' '$(DESTDIR)$(bindir)/checktests'
+
+testing: all
+	./runtests -tests=testlist -xmlfile=summary.xml -tapfile=summary.tap \
+	    -junitfile=summary.junit.xml $(RUNTESTS_FLAGS)
+CLEANFILES += summary.xml summary.tap summary.junit.xml
 
 check_PROGRAMS += selftest/runner_fake
 selftest_runner_fake_CPPFLAGS = $(RUNNER_CPPFLAGS)
@@ -39,5 +103,9 @@ if HAVE_CMOCKA
 UNIT_TESTS += selftest/unit/runner_event
 selftest_unit_runner_event_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
 selftest_unit_runner_event_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
+UNIT_TESTS += selftest/unit/runner_fuzz
+selftest_unit_runner_fuzz_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_fuzz_LDADD = runner/librunner.la $(CMOCKA_LIBS)
 endif
 endif

@@ -32,11 +32,18 @@ struct cell {
     guint32 index; /* within its test, as the program counts */
     guint8 status; /* an enum status */
     guint8 losses; /* how often its verdict failed to arrive */
+    guint8 wave;   /* under -budget, cells run wave by wave */
     bool known;
     char id[];
 };
 
 struct cell *cell_new(const char *id);
+
+/* What it costs to run, counted in bytes of payload. */
+static inline double cell_work(const struct cell *cell)
+{
+    return (double)cell->bytes + 65536;
+}
 
 /* The test's name: all before "/np=". */
 char *id_test(const char *id);

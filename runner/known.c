@@ -4,26 +4,25 @@
 
 #include <fnmatch.h>
 
-struct rule {
-    char *glob;
-    char *reason;
-    bool expects[STATUS_PENDING];
-};
+#define MAX_RULES 100000
 
 static void rule_free(void *data)
 {
     struct rule *rule = data;
 
+    g_free(rule->place);
     g_free(rule->glob);
     g_free(rule->reason);
     g_free(rule);
 }
 
-static bool read_rule(const char *line, const char *place G_GNUC_UNUSED, void *rules,
-                      GError **error)
+static bool read_rule(const char *line, const char *place, void *rules, GError **error)
 {
     if (line[0] == '#')
         return true;
+
+    if (((GPtrArray *)rules)->len == MAX_RULES)
+        return set_error(error, "there are more than %d rules", MAX_RULES);
 
     g_auto(GStrv) words = split_words(line);
     if (g_strv_length(words) < 3)
@@ -31,6 +30,7 @@ static bool read_rule(const char *line, const char *place G_GNUC_UNUSED, void *r
 
     g_auto(GStrv) statuses = g_strsplit(words[1], ",", -1);
     struct rule *rule = g_new0(struct rule, 1);
+    rule->place = g_strdup(place);
     rule->glob = g_strdup(words[0]);
     rule->reason = g_strjoinv(" ", words + 2);
     g_ptr_array_add(rules, rule);

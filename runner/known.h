@@ -4,6 +4,13 @@
 
 #include "runner/cell.h"
 
+struct rule {
+    char *place;
+    char *glob;
+    char *reason;
+    bool expects[STATUS_PENDING];
+};
+
 /* The rules of a file, or none if `path` is null. */
 GPtrArray *known_read(const char *path, GError **error);
 

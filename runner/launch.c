@@ -75,7 +75,7 @@ void launch_release(struct launch *launch)
         verdict.message = message->len > 0 ? message->str : "the program gave no reason";
     }
     g_hash_table_remove(launch->notes, launch->last);
-    run_record(launch->run, launch->last, verdict, NULL);
+    run_record(launch->run, launch->last, verdict);
 }
 
 static void close_open_cell(struct launch *launch)
@@ -237,7 +237,7 @@ static bool read_line(const char *line, void *data)
         backtraces_take(launch->stacks, &event);
         break;
     case EVENT_RANK:
-        platform_add_rank(&run->platform, fields[1], fields[3]);
+        platform_add_rank(&run->platform, launch->job->line->ranks, fields);
         launch->started = true;
         break;
     case EVENT_FATAL:
@@ -262,7 +262,7 @@ static bool tick(void *data)
     if (launch->open && g_get_monotonic_time() - launch->held_since > HOLD_MICROSECONDS)
         launch_release(launch);
     progress_tick(&launch->run->progress);
-    return !launch->run->error;
+    return run_may_start(launch->run);
 }
 
 bool launch_follow(struct launch *launch, const struct command *command, struct ending *ending)

@@ -15,6 +15,8 @@ static bool read_version(const char *line, void *data)
 
     if (strstr(line, "(Open MPI)") || strstr(line, "(OpenRTE)") || strstr(line, "open-mpi.org"))
         launcher->is_open_mpi = true;
+    if (g_str_has_prefix(line, "slurm"))
+        launcher->is_srun = true;
     if (strstr(line, "Intel(R) MPI"))
         launcher->is_intel = true;
     return false;
@@ -29,32 +31,50 @@ static unsigned count_cores(void)
     return CPU_COUNT(&allowed);
 }
 
-bool launcher_open(struct launcher *launcher, const struct options *options,
-                   const struct suite *suite, GError **error)
+static bool ask_for_version(struct launcher *launcher, GError **error)
 {
-    const char *configured = MEMTRIX_MPIEXEC[0] ? MEMTRIX_MPIEXEC : "mpiexec";
-
-    launcher->announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    launcher->cores = count_cores();
-    launcher->yield_library = suite->yield_library;
-    launcher->words = parse_command("no launcher (name one with -mpiexec=)",
-                                    options->mpiexec ? options->mpiexec : configured, error);
-    if (!launcher->words || !face_open(&launcher->face, options->gpu, suite, error))
-        return false;
-    if (options->wrapper) {
-        launcher->wrapper = parse_command("MPITEST_PROGRAM_WRAPPER", options->wrapper, error);
-        if (!launcher->wrapper)
-            return false;
-    }
-
     struct command command = command_new(".", NULL);
     struct ending ending;
+
     words_add_all(command.words, launcher->words);
     words_add(command.words, "--version");
-    bool ok = process_run(&command, MIN(VERSION_SECONDS, options->timeout),
+    bool ok = process_run(&command, MIN(VERSION_SECONDS, launcher->options->timeout),
                           &(struct observer){ read_version, NULL, launcher }, &ending, error);
     command_clear(&command);
     return ok;
+}
+
+static bool find_launcher(struct launcher *launcher, GError **error)
+{
+    const struct options *options = launcher->options;
+    const char *given = option_value(options, OPTION_MPIEXEC);
+    const char *command = given ? given : MEMTRIX_MPIEXEC[0] ? MEMTRIX_MPIEXEC : "mpiexec";
+    const bool runs_later = options->mode == OPTION_BATCH;
+
+    if (option_value(options, OPTION_SINGLETON))
+        return true;
+    launcher->words =
+        parse_command("no launcher (name one with -mpiexec=)", command, runs_later ? NULL : error);
+    if (launcher->words)
+        return ask_for_version(launcher, error);
+    /* A script may run where the launcher is. */
+    return runs_later && g_shell_parse_argv(command, NULL, &launcher->words, error);
+}
+
+bool launcher_open(struct launcher *launcher, const struct options *options,
+                   const struct suite *suite, GError **error)
+{
+    const char *wrapper = option_value(options, OPTION_WRAPPER);
+
+    launcher->options = options;
+    launcher->announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    launcher->cores = count_cores();
+    launcher->yield_library = suite->yield_library;
+    if (!find_launcher(launcher, error) || !face_open(&launcher->face, options->gpu, suite, error))
+        return false;
+    if (wrapper)
+        launcher->wrapper = parse_command("MPITEST_PROGRAM_WRAPPER", wrapper, error);
+    return !wrapper || launcher->wrapper;
 }
 
 void launcher_clear(struct launcher *launcher)
@@ -109,7 +129,8 @@ static void make_ranks_yield(struct launcher *launcher, struct command *command,
     set_unless_set(command, "MTEST_YIELD", changes);
     if (g_strcmp0(g_environ_getenv(command->environment, "MTEST_YIELD"), "1") != 0)
         return;
-    if (!launcher->is_open_mpi) {
+    if (!launcher->is_open_mpi &&
+        !(launcher->is_srun && strcmp(MEMTRIX_MPI_FLAVOR, "openmpi") == 0)) {
         set_unless_set(command, "MPIR_CVAR_CH4_PROGRESS_THROTTLE", changes);
         set_unless_set(command, "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", changes);
     } else if (!mentions(command, "mpi_yield_when_idle")) {
@@ -129,7 +150,8 @@ static void use_face(struct launcher *launcher, struct command *command)
     face_apply(&launcher->face, command, changes);
     if (launcher->is_intel)
         set_unless_set(command, "I_MPI_OFFLOAD", changes);
-    if (launcher->is_open_mpi && strcmp(launcher->face.kind->backend, "cuda") == 0 &&
+    if ((launcher->is_open_mpi || strcmp(MEMTRIX_MPI_FLAVOR, "openmpi") == 0) &&
+        strcmp(launcher->face.kind->backend, "cuda") == 0 &&
         !mentions(command, "opal_cuda_support"))
         set_unless_set(command, "OMPI_MCA_opal_cuda_support", changes);
     announce(launcher, "For the software GPU", changes);
@@ -171,18 +193,71 @@ static void export_variables(struct command *command)
 {
     for (char **setting = command->environment; *setting; setting++) {
         g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
-        bool changed = g_strcmp0(g_getenv(name), g_environ_getenv(command->environment, name)) != 0;
 
         if (g_str_has_prefix(name, "MTEST_") || g_str_has_prefix(name, "MPITEST_") ||
-            (changed && !g_str_has_prefix(name, "OMPI_"))) {
+            (command_changes(*setting) && !g_str_has_prefix(name, "OMPI_"))) {
             words_add(command->words, "-x");
             words_add(command->words, "%s", name);
         }
     }
 }
 
+/* srun would leave the other ranks waiting for one that died, and an allocation may export nothing.
+ */
+static void add_srun_options(struct launcher *launcher, struct command *command)
+{
+    g_autoptr(GString) options = g_string_new(NULL);
+
+    if (!mentions(command, "--kill-on-bad-exit") && !mentions(command, "-K"))
+        g_string_append(options, " --kill-on-bad-exit");
+    if (!mentions(command, "--export"))
+        g_string_append(options, " --export=ALL");
+
+    g_auto(GStrv) words = split_words(options->str);
+    words_add_all(command->words, words);
+    announce(launcher, "Adding to srun", options);
+}
+
+/* Adds an option's words, with `number` in place of each `mark`. */
+static void add_pattern(struct command *command, const char *pattern, const char *mark,
+                        guint64 number)
+{
+    g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, number);
+    g_auto(GStrv) parts = g_strsplit(pattern ? pattern : "", mark, -1);
+    g_autofree char *text = g_strjoinv(digits, parts);
+    g_auto(GStrv) words = split_words(text);
+
+    words_add_all(command->words, words);
+}
+
+static void add_users_options(const struct launcher *launcher, const struct list_line *line,
+                              bool plain, struct command *command)
+{
+    const struct options *options = launcher->options;
+    const char *common = option_value(options, OPTION_MPIEXECARG);
+    const char *per_node = option_value(options, OPTION_PPNARG);
+
+    if (!per_node)
+        per_node = launcher->is_srun       ? "--ntasks-per-node=%d"
+                   : launcher->is_open_mpi ? "-N %d"
+                                           : "-ppn %d";
+    if (options->ranks_per_node > 0)
+        add_pattern(command, per_node, "%d", MIN(options->ranks_per_node, line->ranks));
+    /* A matrix program's limit is for each cell, which no launcher knows. */
+    if (plain) {
+        add_pattern(command, option_value(options, OPTION_TIMELIMITARG), "%d",
+                    list_line_time_limit(line, options));
+        add_pattern(command, option_value(options, OPTION_TIMEOUTARG), "<SEC>",
+                    list_line_time_limit(line, options));
+    }
+
+    g_auto(GStrv) words = split_words(common && !line->replaces_launcher_arguments ? common : "");
+    words_add_all(command->words, words);
+    words_extend(command->words, line->launcher_arguments);
+}
+
 struct command launcher_command(struct launcher *launcher, const struct list_line *line,
-                                const GPtrArray *settings)
+                                const struct list_line *profile, const GPtrArray *settings)
 {
     g_autoptr(GPtrArray) all_settings = words_new();
     bool crowded = line->ranks > launcher->cores;
@@ -191,21 +266,28 @@ struct command launcher_command(struct launcher *launcher, const struct list_lin
         words_add(all_settings, "MTEST_SCRATCH=%s", launcher->scratch);
     if (settings)
         words_extend(all_settings, settings);
+    words_extend(all_settings, profile->environment);
     words_extend(all_settings, line->environment);
 
     struct command command = command_new(line->folder, all_settings);
-    words_add_all(command.words, launcher->words);
-    words_add(command.words, "-n");
-    words_add(command.words, "%u", line->ranks);
-    words_extend(command.words, line->launcher_arguments);
+    if (launcher->words) {
+        words_add_all(command.words, launcher->words);
+        words_add(command.words, "-n");
+        words_add(command.words, "%u", line->ranks);
+        words_extend(command.words, profile->launcher_arguments);
+        add_users_options(launcher, line, settings != NULL, &command);
+    }
     if (launcher->face.kind)
         use_face(launcher, &command);
     if (crowded)
         make_ranks_yield(launcher, &command, settings != NULL);
     if (launcher->is_open_mpi) {
-        add_open_mpi_options(launcher, &command, crowded);
+        /* Launches side by side would all bind to the first cores. */
+        add_open_mpi_options(launcher, &command, crowded || launcher->options->jobs > 1);
         export_variables(&command);
     }
+    if (launcher->is_srun)
+        add_srun_options(launcher, &command);
     words_add_all(command.words, launcher->wrapper);
     words_add(command.words, "%s", line->program);
     words_extend(command.words, line->arguments);

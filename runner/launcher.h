@@ -3,14 +3,15 @@
 #define RUNNER_LAUNCHER_H
 
 #include "runner/face.h"
-#include "runner/options.h"
+#include "runner/line.h"
 #include "runner/process.h"
-#include "runner/testlist.h"
 
 struct launcher {
-    char **words;
+    const struct options *options;
+    char **words; /* null under MPITEST_SINGLETON */
     char **wrapper;
-    bool is_open_mpi; /* Hydra and srun pass the environment on, and need no options */
+    bool is_open_mpi; /* Hydra needs no options */
+    bool is_srun;
     bool is_intel;
     struct face face;
     unsigned cores;
@@ -26,6 +27,6 @@ void launcher_clear(struct launcher *launcher);
 /* The command up to and including the line's arguments. `settings` are NAME=VALUE for a plain
  * program, and null for a matrix program. What is set on the user's behalf is printed, once. */
 struct command launcher_command(struct launcher *launcher, const struct list_line *line,
-                                const GPtrArray *settings);
+                                const struct list_line *profile, const GPtrArray *settings);
 
 #endif

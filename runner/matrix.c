@@ -24,7 +24,7 @@ struct matrix {
  * launches of their own, where the damage cannot kill a sound cell. */
 static bool is_due(const struct matrix *matrix, const struct cell *cell)
 {
-    return cell->status == STATUS_PENDING &&
+    return run_wants(matrix->run, cell) &&
            (matrix->only_crashers || !known_reason(matrix->run->known, cell->id, STATUS_CRASH));
 }
 
@@ -78,7 +78,8 @@ static struct command make_command(struct matrix *matrix)
     long room = MAX_SELECTION_BYTES;
 
     progress_erase(&run->progress);
-    struct command command = launcher_command(&run->launcher, job->line, NULL);
+    struct command command = launcher_command(&run->launcher, job->line, job->profile, NULL);
+    words_add(command.words, "-events");
     options_for_program(&run->options, run->platform.gpu, job->line->ranks, command.words);
     words_add(command.words, "-stall=%" G_GUINT64_FORMAT, MAX(1, job->time_limit * 3 / 4));
     g_ptr_array_set_size(matrix->asked, 0);
@@ -209,8 +210,8 @@ static void record_outside(struct matrix *matrix, const struct launch *launch,
     }
     if (matrix->fruitless <= 1) { /* a second try adds nothing to the first one's report */
         matrix->outside = plan_add_outside(&matrix->run->plan, matrix->job, phase);
-        run_record(matrix->run, matrix->outside, verdict,
-                   nearest ? nearest : matrix->asked->pdata[0]);
+        verdict.near = nearest ? nearest : matrix->asked->pdata[0];
+        run_record(matrix->run, matrix->outside, verdict);
     }
     if (matrix->fruitless == MAX_FRUITLESS_LAUNCHES)
         give_up(matrix, launch->started);
@@ -245,7 +246,7 @@ static void record_death(struct matrix *matrix, struct launch *launch, const str
     if (victim == launch->open)
         verdict.seconds = (double)(g_get_monotonic_time() - launch->opened) / G_USEC_PER_SEC;
     matrix->fruitless = 0;
-    run_record(matrix->run, victim, verdict, NULL);
+    run_record(matrix->run, victim, verdict);
     learn_from_death(matrix->run, victim);
 }
 
@@ -262,7 +263,7 @@ static void count_losses(struct run *run, const GPtrArray *cells, const char *lo
         struct cell *cell = cells->pdata[i];
 
         if (cell->status == STATUS_PENDING && ++cell->losses >= MAX_LOSSES)
-            run_record(run, cell, verdict, NULL);
+            run_record(run, cell, verdict);
     }
 }
 
@@ -286,27 +287,19 @@ static void settle(struct matrix *matrix, struct launch *launch, const struct co
     count_losses(matrix->run, launch->done ? matrix->asked : launch->lost, log);
 }
 
-static bool is_finished(const struct job *job)
-{
-    for (guint t = 0; t < job->tests->len; t++) {
-        if (((const struct test *)job->tests->pdata[t])->counts[STATUS_PENDING] > 0)
-            return false;
-    }
-    return true;
-}
-
 void matrix_run(struct run *run, const struct job *job)
 {
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     struct matrix matrix = { .run = run, .job = job, .asked = asked };
 
-    while (run_goes_on(run) && !is_finished(job)) {
+    while (run_wants_job(run, job) && run_may_start(run)) {
         struct command command = make_command(&matrix);
         struct launch launch;
         struct ending ending;
 
         launch_init(&launch, run, job);
-        if (launch_follow(&launch, &command, &ending) && run_goes_on(run))
+        if (launch_follow(&launch, &command, &ending) && !run->error &&
+            ending.how != ENDING_STOPPED)
             settle(&matrix, &launch, &command, &ending);
         else
             launch_release(&launch);

@@ -6,95 +6,130 @@
 
 #include <string.h>
 
-#define DEFAULT_TIMEOUT 180
+#define MAX_SHARDS 100000
 
-const char options_help[] =
-    "Usage: runtests [OPTION...]\n"
-    "Runs MPI tests on every pair of memory kinds. Options take one dash or two.\n"
-    "\n"
-    "  -tests=LIST[,LIST]     the lists to run (testlist)\n"
-    "  -gpu=NAME              auto, real, cuda, hip, ze, sim or none; also MTEST_GPU\n"
-    "  -memtypes=KIND[,KIND]  of host, reg_host, device, managed; also MTEST_MEMTYPES\n"
-    "  -level=LEVEL           smoke, standard or full (standard)\n"
-    "  -only=GLOB -skip=GLOB  select cells by id; repeatable; * also matches /\n"
-    "  -list                  print the selected ids and run nothing\n"
-    "  -seed=N                the seed of all test data (" G_STRINGIFY(
-        MTEST_DEFAULT_SEED) ")\n"
-                            "  -results=DIR           where results go (a new folder under "
-                            "results/)\n"
-                            "  -known=FILE            failures that do not fail the run\n"
-                            "  -mpiexec=COMMAND       the launcher; also MPIEXEC\n"
-                            "  -help -version\n"
-                            "\n"
-                            "  MPITEST_TIMEOUT          seconds for one cell or one plain program "
-                            "(" G_STRINGIFY(
-                                DEFAULT_TIMEOUT) ")\n"
-                                                 "  MPITEST_PROGRAM_WRAPPER  words to put before "
-                                                 "each program, such as valgrind\n"
-                                                 "\n"
-                                                 "Exit status: 0 nothing failed that was not "
-                                                 "known, 1 failures, 2 no verdict,\n"
-                                                 "128 + signal interrupted.";
-
-enum option {
-    OPTION_TESTS,
-    OPTION_GPU,
-    OPTION_MEMTYPES,
-    OPTION_LEVEL,
-    OPTION_ONLY,
-    OPTION_SKIP,
-    OPTION_SEED,
-    OPTION_RESULTS,
-    OPTION_KNOWN,
-    OPTION_MPIEXEC,
-    OPTION_LIST, /* from here on they take no value */
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_COUNT
-};
-
-static const char *const option_names[OPTION_COUNT + 1] = {
-    [OPTION_TESTS] = "-tests",     [OPTION_GPU] = "-gpu",         [OPTION_MEMTYPES] = "-memtypes",
-    [OPTION_LEVEL] = "-level",     [OPTION_ONLY] = "-only",       [OPTION_SKIP] = "-skip",
-    [OPTION_SEED] = "-seed",       [OPTION_RESULTS] = "-results", [OPTION_KNOWN] = "-known",
-    [OPTION_MPIEXEC] = "-mpiexec", [OPTION_LIST] = "-list",       [OPTION_HELP] = "-help",
-    [OPTION_VERSION] = "-version",
-};
-
-static const char *variable(const char *name)
+const char *option_value(const struct options *options, enum option option)
 {
-    const char *value = g_getenv(name);
+    const GPtrArray *values = options->values[option];
 
-    return value && *value ? value : NULL;
+    return values ? values->pdata[values->len - 1] : NULL;
 }
 
-static bool read_argument(struct options *options, const char *argument, const char **values,
-                          GError **error)
+void option_add(struct options *options, enum option option, const char *source, const char *value)
+{
+    if (!options->values[option])
+        options->values[option] = words_new();
+    if (!(flags[option].traits & REPEATS))
+        g_ptr_array_set_size(options->values[option], 0);
+    words_add(options->values[option], "%s", value);
+    options->sources[option] = source;
+}
+
+static bool find_flag(const char *name, enum option *option, GError **error)
+{
+    const char *names[OPTION_COUNT + 1] = { NULL };
+    enum option named[OPTION_COUNT];
+    int count = 0, index = 0;
+
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        names[count] = flags[i].name;
+        named[count] = i;
+        count += flags[i].name != NULL;
+    }
+    if (!choose_word("option", strcmp(name, "-h") == 0 ? "-help" : name, names, &index, error))
+        return false;
+    *option = named[index];
+    return true;
+}
+
+static bool read_argument(struct options *options, const char *argument, GError **error)
 {
     const char *start = argument + (g_str_has_prefix(argument, "--") ? 1 : 0);
     const char *equals = strchr(start, '=');
     g_autofree char *name = g_strndup(start, strcspn(start, "="));
-    int option = OPTION_HELP;
+    enum option option;
 
-    if (strcmp(name, "-h") != 0 && !choose_word("option", name, option_names, &option, error))
+    if (!find_flag(name, &option, error))
         return false;
-    if (option >= OPTION_LIST && equals)
+    if (!flags[option].value && equals)
         return set_error(error, "%s takes no value", name);
-    if (option < OPTION_LIST && (!equals || !equals[1]))
-        return set_error(error, "%s needs a value: %s=VALUE", name, name);
-
-    values[option] = equals ? equals + 1 : "";
-    if (option == OPTION_ONLY || option == OPTION_SKIP)
-        words_add(option == OPTION_ONLY ? options->only : options->skip, "%s", values[option]);
+    if (flags[option].value && (!equals || !equals[1]))
+        return set_error(error, "%s needs a value: %s=%s", name, name, flags[option].value);
+    if (flags[option].traits & MODE && options->mode != OPTION_COUNT && options->mode != option)
+        return set_error(error, "%s cannot go with %s", name, flags[options->mode].name);
+    if (flags[option].traits & MODE)
+        options->mode = option;
+    option_add(options, option, flags[option].name, equals ? equals + 1 : "");
     return true;
 }
 
-/* In a fixed order and spelling, so that equal choices give equal runs. Null means all kinds. */
+static bool goes_with_mode(enum option mode, enum option option)
+{
+    const unsigned traits = flags[option].traits;
+
+    if (option == mode || option == OPTION_HELP || option == OPTION_VERSION)
+        return true;
+    if (mode == OPTION_RESUME)
+        return !(traits & SELECTS) && option != OPTION_RESULTS;
+    if (mode == OPTION_REPORT)
+        return traits & REPORTS;
+    if (mode == OPTION_MERGE)
+        return traits & REPORTS || option == OPTION_RESULTS;
+    return mode != OPTION_SBATCH || option != OPTION_SHARD;
+}
+
+bool options_read_flags(struct options *options, char *const *arguments, GError **error)
+{
+    *options = (struct options){ .mode = OPTION_COUNT, .results_parent = g_strdup("results") };
+    for (; *arguments; arguments++) {
+        if (!read_argument(options, *arguments, error))
+            return false;
+    }
+    for (int option = 0; option < OPTION_COUNT; option++) {
+        if (options->values[option] && !goes_with_mode(options->mode, option))
+            return set_error(error, "%s cannot go with %s, which takes the run's own settings",
+                             flags[option].name, flags[options->mode].name);
+    }
+    return true;
+}
+
+static bool means_off(const char *value)
+{
+    return strcmp(value, "0") == 0 || g_ascii_strcasecmp(value, "no") == 0 ||
+           g_ascii_strcasecmp(value, "false") == 0;
+}
+
+static void read_variables(struct options *options)
+{
+    for (int option = 0; option < OPTION_COUNT; option++) {
+        const bool is_switch = !flags[option].value || option == OPTION_SINGLETON;
+
+        for (const char *const *name = flags[option].variables; *name && !options->values[option];
+             name++) {
+            const char *value = g_getenv(*name);
+
+            if (value && *value && !(is_switch && means_off(value)))
+                option_add(options, option, *name, is_switch ? "" : value);
+        }
+    }
+    if (options->mode == OPTION_COUNT && options->values[OPTION_BATCH])
+        options->mode = OPTION_BATCH;
+}
+
+/* A default becomes a value, so that run.json holds it. */
+static const char *value_or(struct options *options, enum option option, const char *otherwise)
+{
+    if (!options->values[option])
+        option_add(options, option, "a default", otherwise);
+    return option_value(options, option);
+}
+
+/* In a fixed order and spelling, so that equal choices give equal runs. */
 static char *normalize_kinds(const char *text, GError **error)
 {
     const char *names[GPU_MATRIX_KIND_COUNT + 1] = { NULL };
     bool wanted[GPU_MATRIX_KIND_COUNT] = { false };
-    g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
+    g_auto(GStrv) words = g_strsplit(text, ",", -1);
 
     for (int kind = 0; kind < GPU_MATRIX_KIND_COUNT; kind++)
         names[kind] = gpu_kind_name(kind);
@@ -109,128 +144,152 @@ static char *normalize_kinds(const char *text, GError **error)
     }
     GString *kinds = g_string_new(NULL);
     for (int kind = 0; kind < GPU_MATRIX_KIND_COUNT; kind++) {
-        if (wanted[kind] || !text)
+        if (wanted[kind])
             g_string_append_printf(kinds, "%s%s", kinds->len ? "," : "", names[kind]);
     }
     return g_string_free(kinds, FALSE);
 }
 
-static const char *either(const char *value, const char *fallback)
+static bool read_kinds(struct options *options, GError **error)
 {
-    return value ? value : fallback;
-}
+    g_autofree char *kinds =
+        normalize_kinds(value_or(options, OPTION_MEMTYPES, "host,reg_host,device,managed"), error);
 
-static bool interpret(struct options *options, const char *const *values, GError **error)
-{
-    static const char *const levels[] = { "smoke", "standard", "full", NULL };
-    const char *timeout = variable("MPITEST_TIMEOUT");
-    const char *seed = values[OPTION_SEED];
-
-    options->lists = g_strsplit(either(values[OPTION_TESTS], "testlist"), ",", -1);
-    options->gpu = either(values[OPTION_GPU],
-                          either(variable("MTEST_GPU"), either(gpu_configured_default(), "auto")));
-    options->level = either(values[OPTION_LEVEL], "standard");
-    options->results = values[OPTION_RESULTS];
-    options->known = values[OPTION_KNOWN];
-    options->mpiexec = either(values[OPTION_MPIEXEC], variable("MPIEXEC"));
-    options->wrapper = variable("MPITEST_PROGRAM_WRAPPER");
-    options->memtypes =
-        normalize_kinds(either(values[OPTION_MEMTYPES], variable("MTEST_MEMTYPES")), error);
-    if (!options->memtypes) {
-        g_prefix_error(error, "%s: ", values[OPTION_MEMTYPES] ? "-memtypes" : "MTEST_MEMTYPES");
+    if (!kinds) {
+        g_prefix_error(error, "%s: ", options->sources[OPTION_MEMTYPES]);
         return false;
     }
-    if (g_strv_contains((const char *const *)options->lists, ""))
-        return set_error(error, "-tests=%s holds an empty name", values[OPTION_TESTS]);
-    return choose_word(values[OPTION_GPU] ? "-gpu" : "MTEST_GPU", options->gpu, gpu_choices(), NULL,
-                       error) &&
-           choose_word("-level", options->level, levels, NULL, error) &&
-           (!seed || parse_number("-seed", seed, 0, G_MAXINT64, &options->seed, error)) &&
-           (!timeout ||
-            parse_number("MPITEST_TIMEOUT", timeout, 1, MAX_SECONDS, &options->timeout, error));
+    option_add(options, OPTION_MEMTYPES, options->sources[OPTION_MEMTYPES], kinds);
+    options->memtypes = option_value(options, OPTION_MEMTYPES);
+    return true;
 }
 
-bool options_parse(struct options *options, char *const *arguments, GError **error)
+bool parse_gpu_need(const char *word, unsigned *gpus, GError **error)
 {
-    const char *values[OPTION_COUNT] = { NULL };
+    static const char *const names[] = { "cuda", "hip", "ze", "any", NULL };
+    enum { ANY = 3 };
+    int index;
 
-    *options = (struct options){
-        .only = words_new(),
-        .skip = words_new(),
-        .seed = MTEST_DEFAULT_SEED,
-        .timeout = DEFAULT_TIMEOUT,
-    };
-    for (; *arguments; arguments++) {
-        if (!read_argument(options, *arguments, values, error))
-            return false;
+    if (!choose_word("GPU", word, names, &index, error))
+        return false;
+    *gpus |= index == ANY ? (1U << ANY) - 1 : 1U << index;
+    return true;
+}
+
+static bool read_gpus(struct options *options, GError **error)
+{
+    const GPtrArray *values = options->values[OPTION_HASGPU];
+
+    for (guint i = 0; values && i < values->len; i++) {
+        g_auto(GStrv) words = g_strsplit(values->pdata[i], ",", -1);
+
+        for (char **word = words; *word; word++) {
+            if (!parse_gpu_need(*word, &options->gpus, error))
+                return false;
+        }
     }
-    options->list = values[OPTION_LIST];
-    options->help = values[OPTION_HELP];
-    options->version = values[OPTION_VERSION];
-    return options->help || options->version || interpret(options, values, error);
+    return true;
+}
+
+static bool read_number(const struct options *options, enum option option, guint64 min, guint64 max,
+                        guint64 *number, GError **error)
+{
+    const char *text = option_value(options, option);
+
+    return !text || parse_number(options->sources[option], text, min, max, number, error);
+}
+
+static bool read_fraction(const struct options *options, enum option option, double *number,
+                          GError **error)
+{
+    const char *text = option_value(options, option);
+
+    return !text || parse_fraction(options->sources[option], text, number, error);
+}
+
+static bool read_budget(struct options *options, GError **error)
+{
+    const char *text = option_value(options, OPTION_BUDGET);
+
+    if (!text)
+        return true;
+
+    g_autofree char *digits = g_strndup(text, strlen(text) - 1);
+    const char unit = text[strlen(digits)];
+    if (!strchr("smh", unit) ||
+        !g_ascii_string_to_unsigned(digits, 10, 1, MAX_SECONDS, &options->budget, NULL))
+        return set_error(error, "-budget must be a time such as 90s, 20m or 2h, not '%s'", text);
+    options->budget *= unit == 'h' ? 3600 : unit == 'm' ? 60 : 1;
+    return true;
+}
+
+static bool read_shard(struct options *options, GError **error)
+{
+    const char *text = option_value(options, OPTION_SHARD);
+    g_auto(GStrv) parts = g_strsplit(text ? text : "", "/", 2);
+
+    if (!text)
+        return read_number(options, OPTION_SBATCH, 1, MAX_SHARDS, &options->shards, error);
+    if (parts[1] &&
+        g_ascii_string_to_unsigned(parts[1], 10, 1, MAX_SHARDS, &options->shards, NULL) &&
+        g_ascii_string_to_unsigned(parts[0], 10, 1, options->shards, &options->shard, NULL))
+        return true;
+    return set_error(error, "-shard must be I/N with I from 1 to N, and N at most %d, not '%s'",
+                     MAX_SHARDS, text);
+}
+
+static bool read_numbers(struct options *options, GError **error)
+{
+    options->jobs = 1;
+    options->recheck = options->ranks = 2;
+    options->multiplier = 1;
+    options->memory = 4;
+    value_or(options, OPTION_SEED, G_STRINGIFY(MTEST_DEFAULT_SEED));
+    value_or(options, OPTION_TIMEOUT, "180");
+    return read_number(options, OPTION_SEED, 0, G_MAXINT64, &options->seed, error) &&
+           read_number(options, OPTION_TIMEOUT, 1, MAX_SECONDS, &options->timeout, error) &&
+           read_number(options, OPTION_JOBS, 1, 256, &options->jobs, error) &&
+           read_number(options, OPTION_RECHECK, 0, 1000, &options->recheck, error) &&
+           read_number(options, OPTION_NP, 1, MAX_RANKS, &options->ranks, error) &&
+           read_number(options, OPTION_MAXNP, 1, MAX_RANKS, &options->most_ranks, error) &&
+           read_number(options, OPTION_PPN, 0, MAX_RANKS, &options->ranks_per_node, error) &&
+           read_fraction(options, OPTION_MULTIPLIER, &options->multiplier, error) &&
+           read_fraction(options, OPTION_MEMORY, &options->memory, error) &&
+           read_budget(options, error) && read_shard(options, error);
+}
+
+bool options_interpret(struct options *options, GError **error)
+{
+    static const char *const levels[] = { "smoke", "standard", "full", NULL };
+    const char *configured = gpu_configured_default();
+
+    read_variables(options);
+    options->lists = g_strsplit(value_or(options, OPTION_TESTS, "testlist"), ",", -1);
+    options->gpu = value_or(options, OPTION_GPU, configured ? configured : "auto");
+    options->level = value_or(options, OPTION_LEVEL, "standard");
+    if (!options->lists[0] || g_strv_contains((const char *const *)options->lists, ""))
+        return set_error(error, "-tests=%s holds an empty name",
+                         option_value(options, OPTION_TESTS));
+    return read_kinds(options, error) && read_gpus(options, error) &&
+           choose_word(options->sources[OPTION_GPU], options->gpu, gpu_choices(), NULL, error) &&
+           choose_word("-level", options->level, levels, NULL, error) &&
+           read_numbers(options, error);
 }
 
 void options_clear(struct options *options)
 {
+    for (int option = 0; option < OPTION_COUNT; option++)
+        g_clear_pointer(&options->values[option], g_ptr_array_unref);
     g_strfreev(options->lists);
-    g_free(options->memtypes);
-    g_ptr_array_unref(options->only);
-    g_ptr_array_unref(options->skip);
-}
-
-static void add_matrix_settings(const struct options *options, const char *gpu, GPtrArray *words)
-{
-    words_add(words, "-gpu=%s", gpu);
-    words_add(words, "-level=%s", options->level);
-    words_add(words, "-seed=%" G_GUINT64_FORMAT, options->seed);
-    words_add(words, "-memtypes=%s", options->memtypes);
+    g_free(options->results_parent);
 }
 
 void options_for_program(const struct options *options, const char *gpu, unsigned ranks,
                          GPtrArray *words)
 {
-    words_add(words, "-events");
     words_add(words, "-np=%u", ranks);
-    add_matrix_settings(options, gpu, words);
-}
-
-/* Whether a variable steers the tests or an MPI, so that a rerun needs it too. */
-static bool steers_run(const char *setting)
-{
-    static const char *const prefixes[] = { "MTEST_", "MPITEST_",  "MPIR_CVAR_", "MPICH_",
-                                            "HYDRA_", "OMPI_MCA_", "I_MPI_",     "MV2_",
-                                            "UCX_",   "FI_",       "LD_PRELOAD=" };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-        if (g_str_has_prefix(setting, prefixes[i]))
-            return true;
-    }
-    return false;
-}
-
-char *options_rerun_command(const struct options *options, const char *runner, const char *gpu)
-{
-    g_autofree char *folder = g_get_current_dir();
-    g_autofree char *lists = g_strjoinv(",", options->lists);
-    g_auto(GStrv) environment = g_get_environ();
-    g_autoptr(GPtrArray) words = words_new();
-    GString *command = g_string_new("cd");
-
-    for (char **setting = environment; *setting; setting++) {
-        if (steers_run(*setting))
-            words_add(words, "%s", *setting);
-    }
-    if (words->len > 0)
-        g_ptr_array_insert(words, 0, g_strdup("env"));
-    words_add(words, "%s", runner);
-    words_add(words, "-tests=%s", lists);
-    add_matrix_settings(options, gpu, words);
-    if (options->mpiexec)
-        words_add(words, "-mpiexec=%s", options->mpiexec);
-
-    append_quoted(command, folder);
-    g_string_append(command, " &&");
-    for (guint i = 0; i < words->len; i++)
-        append_quoted(command, words->pdata[i]);
-    return g_string_free(command, FALSE);
+    words_add(words, "-gpu=%s", gpu);
+    words_add(words, "-level=%s", options->level);
+    words_add(words, "-seed=%" G_GUINT64_FORMAT, options->seed);
+    words_add(words, "-memtypes=%s", options->memtypes);
 }

@@ -2,35 +2,43 @@
 #ifndef RUNNER_OPTIONS_H
 #define RUNNER_OPTIONS_H
 
+#include "runner/flags.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
+#define MAX_RANKS 1000000
+
 struct options {
+    GPtrArray *values[OPTION_COUNT];   /* as written; null if not given */
+    const char *sources[OPTION_COUNT]; /* the flag or variable, for messages */
+    enum option mode;                  /* OPTION_COUNT for a new run */
+    char *results_parent;
+
+    /* What the values mean. Numbers that were not given are 0, unless they have a default. */
     char **lists;
-    const char *gpu;
-    char *memtypes;
-    const char *level;
-    guint64 seed;
-    GPtrArray *only, *skip;
-    const char *results; /* this and the next three may be null */
-    const char *known;
-    const char *mpiexec;
-    const char *wrapper;
-    guint64 timeout;
-    bool list, help, version;
+    const char *gpu, *memtypes, *level;
+    guint64 seed, timeout, budget, jobs, recheck, ranks, most_ranks, ranks_per_node;
+    guint64 shard, shards;
+    double multiplier, memory;
+    unsigned gpus; /* the bits of -hasgpu */
 };
 
-extern const char options_help[];
-
-/* Call options_clear afterwards, whatever the result. */
-bool options_parse(struct options *options, char *const *arguments, GError **error);
+/* Takes the command line. Call options_clear afterwards, whatever the result. */
+bool options_read_flags(struct options *options, char *const *arguments, GError **error);
+/* Adds the variables and the defaults, and checks it all. */
+bool options_interpret(struct options *options, GError **error);
 void options_clear(struct options *options);
+
+/* The last value, "" for a switch, or null. */
+const char *option_value(const struct options *options, enum option option);
+void option_add(struct options *options, enum option option, const char *source, const char *value);
 
 /* Adds the options that fix a matrix program's cells, for listing them and for running them. */
 void options_for_program(const struct options *options, const char *gpu, unsigned ranks,
                          GPtrArray *words);
 
-/* A shell command that repeats this run's settings; it lacks only a selection. */
-char *options_rerun_command(const struct options *options, const char *runner, const char *gpu);
+/* Adds the bits of "cuda", "hip", "ze" or "any". */
+bool parse_gpu_need(const char *word, unsigned *gpus, GError **error);
 
 #endif

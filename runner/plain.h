@@ -6,4 +6,7 @@
 
 void plain_run(struct run *run, const struct job *job);
 
+/* The variables that a plain program gets. */
+GPtrArray *plain_settings(const struct options *options, const char *gpu, const struct job *job);
+
 #endif

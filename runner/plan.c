@@ -1,5 +1,6 @@
 #include "runner/plan.h"
 
+#include "runner/build.h"
 #include "runner/process.h"
 #include "runner/text.h"
 #include "runner/transcript.h"
@@ -13,6 +14,7 @@
 struct planner {
     struct plan *plan;
     const struct options *options;
+    GHashTable *wanted;
     GHashTable *used_globs;
     GHashTable *repeats; /* how often each line's id has occurred */
     guint64 seen;        /* cells, selected or not */
@@ -43,6 +45,7 @@ static void job_free(void *data)
 
     g_free(job->id);
     g_free(job->suffix);
+    g_free(job->unbuilt);
     g_ptr_array_unref(job->tests);
     g_free(job);
 }
@@ -51,7 +54,7 @@ static bool matches_any(struct planner *planner, const GPtrArray *globs, const c
 {
     bool matches = false;
 
-    for (guint i = 0; i < globs->len; i++) {
+    for (guint i = 0; globs && i < globs->len; i++) {
         if (fnmatch(globs->pdata[i], id, 0) == 0) {
             g_hash_table_add(planner->used_globs, globs->pdata[i]);
             matches = true;
@@ -62,12 +65,13 @@ static bool matches_any(struct planner *planner, const GPtrArray *globs, const c
 
 static bool select_id(struct planner *planner, const char *id)
 {
-    const struct options *options = planner->options;
-    bool wanted = options->only->len == 0 || matches_any(planner, options->only, id);
+    GPtrArray *const *values = planner->options->values;
+    bool wanted = !values[OPTION_ONLY] || matches_any(planner, values[OPTION_ONLY], id);
 
     if (planner->seen++ == 0)
         planner->example = g_strdup(id);
-    return !matches_any(planner, options->skip, id) && wanted;
+    return !matches_any(planner, values[OPTION_SKIP], id) && wanted &&
+           (!planner->wanted || g_hash_table_contains(planner->wanted, id));
 }
 
 static struct test *test_of(struct job *job, const char *id)
@@ -95,6 +99,8 @@ static bool offer_cell(struct planner *planner, struct job *job, const char *id,
         return true;
 
     const struct cell *twin = g_hash_table_lookup(planner->plan->cells, id);
+    if (twin && (job->line->lowered || twin->test->job->line->lowered))
+        return true;
     if (twin)
         return set_error(error, "the cell %s is already run by %s", id,
                          twin->test->job->line->place);
@@ -106,7 +112,8 @@ static bool offer_cell(struct planner *planner, struct job *job, const char *id,
     cell->test->counts[STATUS_PENDING]++;
     g_ptr_array_add(cell->test->cells, cell);
     g_hash_table_insert(planner->plan->cells, cell->id, cell);
-    planner->plan->bytes += bytes;
+    planner->plan->selected++;
+    planner->plan->digest = planner->plan->digest * 1000003 + mtest_event_checksum(id, strlen(id));
     return true;
 }
 
@@ -148,6 +155,7 @@ static bool list_cells(struct planner *planner, struct job *job, GError **error)
 
     words_add(command.words, "%s", line->program);
     words_extend(command.words, line->arguments);
+    words_add(command.words, "-events");
     options_for_program(planner->options, planner->options->gpu, line->ranks, command.words);
     words_add(command.words, "-list");
     bool ok =
@@ -170,8 +178,10 @@ static bool list_cells(struct planner *planner, struct job *job, GError **error)
 
 static bool detect_matrix(struct job *job, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(job->line->program, FALSE, error);
+    if (!g_file_test(job->line->program, G_FILE_TEST_EXISTS))
+        return true;
 
+    g_autoptr(GMappedFile) file = g_mapped_file_new(job->line->program, FALSE, error);
     if (!file)
         return false;
     job->is_matrix = g_mapped_file_get_length(file) > 0 &&
@@ -200,6 +210,8 @@ static void name_job(struct planner *planner, struct job *job)
 
     append_axis(suffix, "env", line->environment);
     append_axis(suffix, "mpiexecarg", line->launcher_arguments);
+    if (*job->profile->name)
+        g_string_append_printf(suffix, "/profile=%s", job->profile->name);
     g_string_append_uri_escaped(id, line->name, "/+", FALSE);
     g_string_append_printf(id, "/np=%u", line->ranks);
     append_axis(id, "arg", line->arguments);
@@ -213,15 +225,40 @@ static void name_job(struct planner *planner, struct job *job)
     job->suffix = g_string_free(suffix, FALSE);
 }
 
-static bool add_job(struct planner *planner, const struct list_line *line, GError **error)
+static void build_if_missing(struct planner *planner, struct job *job)
+{
+    const struct options *options = planner->options;
+    g_autofree char *skipped = list_line_skip_reason(job->line, options, NULL);
+
+    if (!skipped && !option_value(options, OPTION_LIST) &&
+        !g_file_test(job->line->program, G_FILE_TEST_EXISTS) && select_id(planner, job->id))
+        job->unbuilt = build_line(job->line);
+}
+
+/* What needs the target will fail by itself. */
+static void make_target(const struct planner *planner, const struct list_line *line)
+{
+    g_autofree char *problem =
+        option_value(planner->options, OPTION_LIST) ? NULL : build_line(line);
+    g_autofree char *text = problem ? printable(problem) : NULL;
+
+    if (text)
+        fprintf(stderr, "runtests: warning: %s: %s\n", line->place, text);
+}
+
+static bool add_job(struct planner *planner, const struct list_line *line,
+                    const struct list_line *profile, guint number, GError **error)
 {
     struct job *job = g_new0(struct job, 1);
 
     job->line = line;
-    job->time_limit = line->time_limit ? line->time_limit : planner->options->timeout;
+    job->profile = profile;
+    job->number = number;
+    job->time_limit = list_line_time_limit(line, planner->options);
     job->tests = g_ptr_array_new_with_free_func(test_free);
     g_ptr_array_add(planner->plan->jobs, job);
     name_job(planner, job);
+    build_if_missing(planner, job);
     if (!detect_matrix(job, error) ||
         !(job->is_matrix ? list_cells(planner, job, error)
                          : offer_cell(planner, job, job->id, 0, 0, error))) {
@@ -236,7 +273,7 @@ static bool add_job(struct planner *planner, const struct list_line *line, GErro
 static void warn_of_unused(const struct planner *planner, const char *option,
                            const GPtrArray *globs)
 {
-    for (guint i = 0; i < globs->len; i++) {
+    for (guint i = 0; globs && i < globs->len; i++) {
         if (!g_hash_table_contains(planner->used_globs, globs->pdata[i]))
             fprintf(stderr, "runtests: warning: %s=%s matches no cell\n", option,
                     (char *)globs->pdata[i]);
@@ -245,8 +282,8 @@ static void warn_of_unused(const struct planner *planner, const char *option,
 
 static bool check_selection(const struct planner *planner, GError **error)
 {
-    warn_of_unused(planner, "-only", planner->options->only);
-    warn_of_unused(planner, "-skip", planner->options->skip);
+    warn_of_unused(planner, "-only", planner->options->values[OPTION_ONLY]);
+    warn_of_unused(planner, "-skip", planner->options->values[OPTION_SKIP]);
     if (planner->seen == 0)
         return set_error(error, "the programs in the lists have no cells with these options");
     if (planner->plan->jobs->len == 0)
@@ -257,29 +294,73 @@ static bool check_selection(const struct planner *planner, GError **error)
     return true;
 }
 
-bool plan_make(struct plan *plan, const GPtrArray *lines, const struct options *options,
-               GError **error)
+bool plan_make(struct plan *plan, const GPtrArray *lines, const GPtrArray *profiles,
+               GHashTable *wanted, const struct options *options, GError **error)
 {
     g_autoptr(GHashTable) used_globs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct planner planner = { plan, options, used_globs, repeats, 0, NULL };
+    struct planner planner = { plan, options, wanted, used_globs, repeats, 0, NULL };
     bool ok = true;
 
     plan->jobs = g_ptr_array_new_with_free_func(job_free);
     plan->cells = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    for (guint i = 0; ok && i < lines->len; i++)
-        ok = add_job(&planner, lines->pdata[i], error);
+    for (guint i = 0; ok && i < lines->len * profiles->len; i++) {
+        const struct list_line *line = lines->pdata[i % lines->len];
+
+        if (process_interrupt())
+            ok = set_error(error, "interrupted before any cell had run");
+        else if (!line->target)
+            ok = add_job(&planner, line, profiles->pdata[i / lines->len], i, error);
+        else if (i < lines->len)
+            make_target(&planner, line);
+    }
     ok = ok && check_selection(&planner, error);
     g_free(planner.example);
     return ok;
 }
 
+static void filter_test(struct plan *plan, struct test *test,
+                        bool (*keep)(const struct cell *cell, void *data), void *data)
+{
+    guint kept = 0;
+
+    for (guint i = 0; i < test->cells->len; i++) {
+        struct cell *cell = test->cells->pdata[i];
+
+        if (keep(cell, data))
+            test->cells->pdata[kept++] = cell;
+        else
+            g_hash_table_remove(plan->cells, cell->id);
+    }
+    g_ptr_array_set_size(test->cells, (int)kept);
+    test->counts[STATUS_PENDING] = kept;
+}
+
+void plan_filter(struct plan *plan, bool (*keep)(const struct cell *cell, void *data), void *data)
+{
+    for (guint j = 0; j < plan->jobs->len; j++) {
+        const struct job *job = plan->jobs->pdata[j];
+
+        for (guint t = 0; t < job->tests->len; t++)
+            filter_test(plan, job->tests->pdata[t], keep, data);
+    }
+}
+
+void cell_set_status(struct cell *cell, enum status status, bool known)
+{
+    if (cell->test) {
+        cell->test->counts[cell->status]--;
+        cell->test->counts[status]++;
+        cell->test->known += known - cell->known;
+    }
+    cell->status = status;
+    cell->known = known;
+}
+
 void plan_clear(struct plan *plan)
 {
-    if (plan->jobs) {
-        g_ptr_array_unref(plan->jobs);
-        g_hash_table_unref(plan->cells);
-    }
+    g_clear_pointer(&plan->jobs, g_ptr_array_unref);
+    g_clear_pointer(&plan->cells, g_hash_table_unref);
 }
 
 struct cell *plan_find(const struct plan *plan, const struct job *job, const char *id)

@@ -8,6 +8,9 @@
 
 struct job {
     const struct list_line *line;
+    const struct list_line *profile;
+    guint number;  /* among all lines and profiles, selected or not */
+    char *unbuilt; /* why there is no program */
     bool is_matrix;
     guint64 time_limit;
     char *id;     /* made from the line */
@@ -27,12 +30,17 @@ struct test {
 struct plan {
     GPtrArray *jobs;
     GHashTable *cells; /* by id */
-    guint64 bytes;
+    guint64 selected;  /* cells, those of other shards included */
+    guint64 digest;    /* of their ids */
 };
 
-/* Asks each matrix program for its cells. An empty selection is an error. */
-bool plan_make(struct plan *plan, const GPtrArray *lines, const struct options *options,
-               GError **error);
+/* Builds what is missing, and asks each matrix program for its cells. Unless it is null, `wanted`
+ * holds the only ids that may run. An empty selection is an error. */
+bool plan_make(struct plan *plan, const GPtrArray *lines, const GPtrArray *profiles,
+               GHashTable *wanted, const struct options *options, GError **error);
+/* Asks about each cell in running order, and drops those that are not kept. */
+void plan_filter(struct plan *plan, bool (*keep)(const struct cell *cell, void *data), void *data);
+void cell_set_status(struct cell *cell, enum status status, bool known);
 void plan_clear(struct plan *plan);
 
 /* The cell of this job that its program calls `id`, or null. */

@@ -8,6 +8,7 @@
 
 struct probe {
     struct platform *platform;
+    unsigned ranks;
     struct transcript output;
     char *fatal;
     char *open_cell;
@@ -41,18 +42,6 @@ static void replace(char **text, const char *value)
 {
     g_free(*text);
     *text = g_strdup(value);
-}
-
-static void add_once(GPtrArray *names, const char *name)
-{
-    if (*name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-        words_add(names, "%s", name);
-}
-
-void platform_add_rank(struct platform *platform, const char *host, const char *device)
-{
-    add_once(platform->hosts, host);
-    add_once(platform->devices, device);
 }
 
 static void read_info(struct probe *probe, const char *key, const char *value)
@@ -98,7 +87,7 @@ static bool read_line(const char *line, void *data)
     if (event.kind == EVENT_INFO)
         read_info(probe, fields[0], fields[1]);
     else if (event.kind == EVENT_RANK)
-        platform_add_rank(probe->platform, fields[1], fields[3]);
+        platform_add_rank(probe->platform, probe->ranks, fields);
     else if (event.kind == EVENT_FATAL && !probe->fatal)
         probe->fatal = g_strdup(fields[0]);
     else if (event.kind == EVENT_BEGIN)
@@ -143,7 +132,7 @@ static bool judge(const struct probe *probe, const struct ending *ending, const 
         return true;
     } else {
         g_string_printf(message,
-                        "a trial job of 2 ranks did not work: %s %s%s.\nCheck that this launcher "
+                        "a trial job did not work: %s %s%s.\nCheck that this launcher "
                         "works here and belongs to the MPI of this build; -mpiexec= names another.",
                         launcher, how, probe->done ? "" : " before the job was done");
         transcript_quote(&probe->output, message);
@@ -152,13 +141,14 @@ static bool judge(const struct probe *probe, const struct ending *ending, const 
 }
 
 bool probe_platform(struct platform *platform, struct launcher *launcher,
-                    const struct options *options, const struct suite *suite, bool has_matrix,
+                    const struct list_line *profile, const struct suite *suite, bool has_matrix,
                     GError **error)
 {
-    platform->hosts = words_new();
-    platform->devices = words_new();
+    const struct options *options = launcher->options;
+    const bool is_first = !platform->gpu;
+
     if (!has_matrix && (strcmp(options->gpu, "sim") == 0 || strcmp(options->gpu, "none") == 0)) {
-        platform->gpu = g_strdup(options->gpu);
+        replace(&platform->gpu, options->gpu);
         platform->simulated = strcmp(options->gpu, "sim") == 0;
         return true;
     }
@@ -166,18 +156,23 @@ bool probe_platform(struct platform *platform, struct launcher *launcher,
         return set_error(error, "%s is missing: run make", suite->probe);
 
     struct list_line *line = list_line_new(suite->probe, "probe", "");
-    struct command command = launcher_command(launcher, line, NULL);
-    struct probe probe = { .platform = platform, .output = transcript_new() };
+    line->ranks = !launcher->words || options->most_ranks == 1 ? 1 : 2;
+
+    struct command command = launcher_command(launcher, line, profile, NULL);
+    struct probe probe = { .platform = platform, .ranks = line->ranks, .output = transcript_new() };
     struct ending ending;
 
     words_add(command.words, "-events");
     words_add(command.words, "-np=%u", line->ranks);
     words_add(command.words, "-gpu=%s", options->gpu);
-    words_add(command.words, "-memtypes=%s", options->memtypes);
-    bool ok = process_run(&command, options->timeout, &(struct observer){ read_line, NULL, &probe },
-                          &ending, error) &&
-              judge(&probe, &ending, launcher->words[0], error);
-    if (ok && platform->simulated && strcmp(options->gpu, "auto") == 0)
+    /* Plain programs may never hand the MPI a GPU buffer. */
+    words_add(command.words, "-memtypes=%s", has_matrix ? options->memtypes : "host");
+    bool ok = process_run(&command, list_line_time_limit(line, options),
+                          &(struct observer){ read_line, NULL, &probe }, &ending, error) &&
+              judge(&probe, &ending, command.words->pdata[0], error);
+    if (!ok && *profile->name)
+        g_prefix_error(error, "profile %s: ", profile->name);
+    if (ok && is_first && platform->simulated && strcmp(options->gpu, "auto") == 0)
         print_text("No GPU was found, so the software device stands in (-gpu=%s).", platform->gpu);
 
     g_free(probe.fatal);
@@ -188,24 +183,4 @@ bool probe_platform(struct platform *platform, struct launcher *launcher,
     command_clear(&command);
     list_line_free(line);
     return ok;
-}
-
-void platform_clear(struct platform *platform)
-{
-    g_free(platform->gpu);
-    g_free(platform->mpi);
-    g_free(platform->claim);
-    if (platform->hosts) {
-        g_ptr_array_unref(platform->hosts);
-        g_ptr_array_unref(platform->devices);
-    }
-}
-
-char *platform_describe(const struct platform *platform)
-{
-    const char *device = platform->devices->len > 0 ? platform->devices->pdata[0] : "host only";
-
-    return g_strdup_printf("%s%sGPU back end %s (%s)", platform->mpi ? platform->mpi : "",
-                           platform->mpi ? ", " : "", platform->gpu,
-                           platform->simulated ? "simulated, not hardware" : device);
 }

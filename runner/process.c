@@ -3,6 +3,7 @@
 #include "mtest/protocol.h"
 #include "runner/keeper.h"
 #include "runner/text.h"
+#include "runner/turn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,10 +29,16 @@ struct watch {
 };
 
 static volatile sig_atomic_t interrupt;
+static enum echo echo;
 
 static void note_interrupt(int signal)
 {
     interrupt = signal;
+}
+
+/* Unlike SIG_IGN, a handler does not pass to the programs that we start. */
+static void note_nothing(int signal G_GNUC_UNUSED)
+{
 }
 
 bool process_catch_interrupts(GError **error)
@@ -48,6 +55,9 @@ bool process_catch_interrupts(GError **error)
         if (sigaction(signals[i], &action, NULL) != 0)
             return set_error(error, "cannot catch signals: %s", g_strerror(errno));
     }
+    /* A write past `ulimit -f`, or to a reader that has gone, then fails like any other. */
+    if (signal(SIGXFSZ, note_nothing) == SIG_ERR || signal(SIGPIPE, note_nothing) == SIG_ERR)
+        return set_error(error, "cannot catch signals: %s", g_strerror(errno));
     /* If the caller ignores SIGCHLD, exit statuses are thrown away. */
     if (signal(SIGCHLD, SIG_DFL) == SIG_ERR)
         return set_error(error, "cannot reset SIGCHLD: %s", g_strerror(errno));
@@ -77,6 +87,37 @@ void command_clear(struct command *command)
     g_strfreev(command->environment);
 }
 
+char *command_text(const struct command *command)
+{
+    GString *text = g_string_new("cd");
+    bool has_settings = false;
+
+    append_quoted(text, command->folder);
+    g_string_append(text, " &&");
+    for (char **setting = command->environment; *setting; setting++) {
+        if (command_changes(*setting)) {
+            g_string_append(text, has_settings ? "" : " env");
+            append_quoted(text, *setting);
+            has_settings = true;
+        }
+    }
+    for (guint i = 0; i < command->words->len; i++)
+        append_quoted(text, command->words->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+bool command_changes(const char *setting)
+{
+    g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
+
+    return setting[strlen(name)] && g_strcmp0(g_getenv(name), setting + strlen(name) + 1) != 0;
+}
+
+void process_echo(enum echo level)
+{
+    echo = level;
+}
+
 static gint64 seconds_from_now(guint64 seconds)
 {
     return g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC;
@@ -88,6 +129,8 @@ static void deliver(struct watch *watch, GString *text, size_t length)
     g_autofree char *line = g_strndup(text->str, length);
 
     g_string_erase(text, 0, (gssize)length);
+    if (echo == ECHO_OUTPUT)
+        print_text("| %s", line);
     if (watch->observer->line(line, watch->observer->data) && watch->ending->how == ENDING_EXITED)
         watch->deadline = seconds_from_now(watch->ending->limit);
 }
@@ -118,16 +161,23 @@ static void read_stream(struct watch *watch, int stream)
 static void follow(struct watch *watch)
 {
     const struct observer *observer = watch->observer;
+    gint64 last_tick = g_get_monotonic_time();
 
     while (watch->pipes[0].fd >= 0 || watch->pipes[1].fd >= 0) {
+        turn_give();
         bool ready = poll(watch->pipes, STREAMS, TICK_MILLISECONDS) > 0;
+        turn_take();
 
         for (int stream = 0; ready && stream < STREAMS; stream++) {
             if (watch->pipes[stream].revents)
                 read_stream(watch, stream);
         }
-        bool unwanted = (observer->tick && !observer->tick(observer->data)) || interrupt;
-        bool late = g_get_monotonic_time() > watch->deadline;
+        const gint64 now = g_get_monotonic_time();
+        const bool ticks = observer->tick && now - last_tick >= TICK_MILLISECONDS * 1000;
+        bool unwanted = (ticks && !observer->tick(observer->data)) || interrupt;
+        bool late = now > watch->deadline;
+        if (ticks)
+            last_tick = now;
         if (watch->ending->how != ENDING_EXITED) {
             if (late)
                 return; /* something that survives KILL still holds a pipe */
@@ -160,14 +210,14 @@ static bool start(struct watch *watch, const struct command *command, GError **e
     /* A TERM that comes before the keeper is ready must wait for it. */
     sigemptyset(&term);
     sigaddset(&term, SIGTERM);
-    sigprocmask(SIG_BLOCK, &term, &before);
+    pthread_sigmask(SIG_BLOCK, &term, &before);
     watch->keeper = pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0 ? fork() : -1;
     if (watch->keeper == 0)
         become_keeper(runner, command, (int[]){ out[1], err[1] });
     if (watch->keeper < 0)
         set_error(error, "cannot start %s: %s", (char *)command->words->pdata[0],
                   g_strerror(errno));
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 
     for (int stream = 0; stream < STREAMS; stream++) {
         const int *ends = stream == 0 ? out : err;
@@ -183,6 +233,12 @@ static bool start(struct watch *watch, const struct command *command, GError **e
 bool process_run(const struct command *command, guint64 limit_seconds,
                  const struct observer *observer, struct ending *ending, GError **error)
 {
+    if (echo != ECHO_NOTHING) {
+        g_autofree char *text = command_text(command);
+
+        print_text("$ %s", text);
+    }
+
     const gint64 started = g_get_monotonic_time();
     struct watch watch = { observer, ending, .deadline = seconds_from_now(limit_seconds) };
     bool ok = start(&watch, command, error);

@@ -30,9 +30,16 @@ struct ending {
 /* A command in the runner's own environment, with NAME=VALUE `settings` (or null) on top. */
 struct command command_new(const char *folder, const GPtrArray *settings);
 void command_clear(struct command *command);
+/* For a shell, with its folder and the variables that differ from ours. */
+char *command_text(const struct command *command);
+/* Whether NAME=VALUE differs from the runner's own environment. */
+bool command_changes(const char *setting);
 
-/* On return no descendant is left. False if the command could not be started or watched.
- * `ending->how` changes as soon as the runner begins to end the command. */
+enum echo { ECHO_NOTHING, ECHO_COMMANDS, ECHO_OUTPUT };
+void process_echo(enum echo level);
+
+/* The caller has the turn. On return no descendant is left. False if the command could not be
+ * started or watched. `ending->how` changes as soon as the runner begins to end the command. */
 bool process_run(const struct command *command, guint64 limit_seconds,
                  const struct observer *observer, struct ending *ending, GError **error);
 

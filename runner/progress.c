@@ -6,22 +6,29 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#define CELL_ALLOWANCE 65536.0
 #define TERMINAL_INTERVAL (G_USEC_PER_SEC / 5)
 #define PLAIN_INTERVAL (60 * G_USEC_PER_SEC)
 
-void progress_start(struct progress *progress, const struct plan *plan)
+void progress_start(struct progress *progress, const struct plan *plan, bool often)
 {
-    const guint cells = g_hash_table_size(plan->cells);
+    GHashTableIter each;
+    void *value;
 
     *progress = (struct progress){
         .on_terminal = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
         .started = g_get_monotonic_time(),
         .last_shown = g_get_monotonic_time(),
-        .cells = cells,
-        .work_left = (double)plan->bytes + CELL_ALLOWANCE * cells,
         .test = "",
     };
+    progress->interval = progress->on_terminal ? TERMINAL_INTERVAL
+                         : often               ? G_USEC_PER_SEC
+                                               : PLAIN_INTERVAL;
+    for (g_hash_table_iter_init(&each, plan->cells); g_hash_table_iter_next(&each, NULL, &value);) {
+        const struct cell *cell = value;
+
+        progress->cells += cell->status == STATUS_PENDING;
+        progress->work_left += cell->status == STATUS_PENDING ? cell_work(cell) : 0;
+    }
 }
 
 void progress_erase(struct progress *progress)
@@ -55,7 +62,7 @@ static void print_test(const struct test *test)
 
 void progress_count(struct progress *progress, const struct cell *cell)
 {
-    const double work = (double)cell->bytes + CELL_ALLOWANCE;
+    const double work = cell_work(cell);
 
     progress->failed += status_is_failure(cell->status);
     if (!cell->test)
@@ -93,7 +100,7 @@ void progress_tick(struct progress *progress)
     const gint64 now = g_get_monotonic_time();
     struct winsize window;
 
-    if (now - progress->last_shown < (progress->on_terminal ? TERMINAL_INTERVAL : PLAIN_INTERVAL))
+    if (now - progress->last_shown < progress->interval)
         return;
     progress->last_shown = now;
 

@@ -6,13 +6,13 @@
 
 struct progress {
     bool on_terminal, drawn;
-    gint64 started, last_shown;
+    gint64 started, last_shown, interval;
     guint64 cells, cells_done, failed;
     double work_left, work_done; /* in bytes, with an allowance for each cell  */
     const char *test;
 };
 
-void progress_start(struct progress *progress, const struct plan *plan);
+void progress_start(struct progress *progress, const struct plan *plan, bool often);
 /* Takes a cell that has just got its status. */
 void progress_count(struct progress *progress, const struct cell *cell);
 void progress_tick(struct progress *progress);

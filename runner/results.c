@@ -4,70 +4,49 @@
 #include "runner/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define JOURNAL "cells.jsonl"
-#define DEFAULT_PARENT "results"
+#define FORMAT 1
 
-static bool cannot_write(const char *path, GError **error)
+json_t *results_load_run(const char *folder, GError **error)
 {
-    return set_error(error, "cannot write results to %s: %s", path, g_strerror(errno));
+    g_autofree char *path = g_build_filename(folder, "run.json", NULL);
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        set_error(error, "%s holds no run: it has no run.json", folder);
+        return NULL;
+    }
+
+    g_autoptr(json_t) run = value_load(path, error);
+    if (run && number_of(run, "format") != FORMAT) {
+        set_error(error, "%s does not have format %d, which is what this release reads", path,
+                  FORMAT);
+        return NULL;
+    }
+    return g_steal_pointer(&run);
 }
 
-static json_t *text_value(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-
-    return valid ? json_string(valid) : json_null();
-}
-
-static json_t *text_array(char *const *texts, guint count)
-{
-    json_t *array = json_array();
-
-    for (guint i = 0; i < count; i++)
-        json_array_append_new(array, text_value(texts[i]));
-    return array;
-}
-
-static json_t *words_value(const GPtrArray *words)
-{
-    return text_array((char **)words->pdata, words->len);
-}
-
-static void set_text(json_t *object, const char *key, const char *text)
-{
-    if (text)
-        json_object_set_new(object, key, text_value(text));
-}
-
-static void set_time(json_t *object, const char *key)
-{
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *text = g_date_time_format(now, "%FT%TZ");
-
-    set_text(object, key, text);
-}
-
-static bool point_latest_at(const char *folder, GError **error)
+static bool point_latest_at(const char *parent, const char *folder, GError **error)
 {
     g_autofree char *name = g_path_get_basename(folder);
     g_autofree char *fresh = g_strconcat(folder, ".link", NULL);
+    g_autofree char *latest = g_build_filename(parent, "latest", NULL);
 
-    if (symlink(name, fresh) != 0 || rename(fresh, DEFAULT_PARENT "/latest") != 0)
-        return cannot_write(DEFAULT_PARENT "/latest", error);
-    return true;
+    return (symlink(name, fresh) == 0 && rename(fresh, latest) == 0) || cannot_write(latest, error);
 }
 
-static bool make_default_folder(struct results *results, GError **error)
+static bool make_default_folder(struct results *results, const char *parent, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *stem = g_date_time_format(now, DEFAULT_PARENT "/%Y%m%d-%H%M%S");
+    g_autofree char *name = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    g_autofree char *stem = g_build_filename(parent, name, NULL);
 
-    if (g_mkdir_with_parents(DEFAULT_PARENT, 0777) != 0)
-        return cannot_write(DEFAULT_PARENT, error);
+    if (g_mkdir_with_parents(parent, 0777) != 0)
+        return cannot_write(parent, error);
     results->folder = g_strdup(stem);
     for (unsigned twin = 2; mkdir(results->folder, 0777) != 0; twin++) {
         if (errno != EEXIST)
@@ -75,16 +54,33 @@ static bool make_default_folder(struct results *results, GError **error)
         g_free(results->folder);
         results->folder = g_strdup_printf("%s-%u", stem, twin);
     }
-    return point_latest_at(results->folder, error);
+    return point_latest_at(parent, results->folder, error);
+}
+
+/* A POSIX lock holds between nodes, ends with its process, and does not pass to a keeper. Some
+ * parallel file systems are mounted without locks, and must still take results. */
+static bool lock_folder(struct results *results, GError **error)
+{
+    g_autofree char *path = g_build_filename(results->folder, ".lock", NULL);
+
+    results->lock = fopen(path, "ae");
+    if (!results->lock)
+        return cannot_write(results->folder, error);
+    if (fcntl(fileno(results->lock), F_SETLK, &(struct flock){ .l_type = F_WRLCK }) != 0 &&
+        (errno == EACCES || errno == EAGAIN))
+        return set_error(error, "%s is in use by another runtests", results->folder);
+    return true;
 }
 
 static bool claim_folder(struct results *results, GError **error)
 {
-    g_autofree char *journal = g_build_filename(results->folder, JOURNAL, NULL);
+    g_autofree char *journal = g_build_filename(results->folder, CELLS_FILE, NULL);
     g_autofree char *run = g_build_filename(results->folder, "run.json", NULL);
 
     if (g_mkdir_with_parents(results->folder, 0777) != 0)
         return cannot_write(results->folder, error);
+    if (!lock_folder(results, error))
+        return false;
 
     bool taken = g_file_test(run, G_FILE_TEST_EXISTS);
     if (!taken)
@@ -92,172 +88,129 @@ static bool claim_folder(struct results *results, GError **error)
     if (results->journal)
         return true;
     if (taken || errno == EEXIST)
-        return set_error(error, "%s already holds a run; name another folder", results->folder);
+        return set_error(error,
+                         "%s already holds a run; name another folder, or finish it with -resume",
+                         results->folder);
     return cannot_write(journal, error);
 }
 
-static json_t *options_value(const struct options *options)
+bool results_create(struct results *results, const struct options *options, GError **error)
 {
-    g_autofree char *folder = g_get_current_dir();
-    json_t *value = json_object();
-
-    json_object_set_new(value, "tests", text_array(options->lists, g_strv_length(options->lists)));
-    set_text(value, "gpu", options->gpu);
-    set_text(value, "memtypes", options->memtypes);
-    set_text(value, "level", options->level);
-    json_object_set_new(value, "seed", json_integer((json_int_t)options->seed));
-    json_object_set_new(value, "only", words_value(options->only));
-    json_object_set_new(value, "skip", words_value(options->skip));
-    set_text(value, "known", options->known);
-    set_text(value, "mpiexec", options->mpiexec);
-    set_text(value, "wrapper", options->wrapper);
-    json_object_set_new(value, "timeout", json_integer((json_int_t)options->timeout));
-    set_text(value, "folder", folder);
-    return value;
-}
-
-static bool write_run(struct results *results, const struct platform *platform, GError **error)
-{
-    g_autofree char *path = g_build_filename(results->folder, "run.json", NULL);
-    json_t *totals = json_object();
-
-    for (int status = 0; status < STATUS_PENDING; status++)
-        json_object_set_new(totals, status_names[status],
-                            json_integer((json_int_t)results->totals.of[status]));
-    json_object_set_new(totals, "known", json_integer((json_int_t)results->totals.known));
-    json_object_set_new(results->run, "totals", totals);
-    json_object_set_new(results->run, "hosts", words_value(platform->hosts));
-    json_object_set_new(results->run, "devices", words_value(platform->devices));
-
-    g_autofree char *text = json_dumps(results->run, JSON_INDENT(2));
-    if (!text)
-        return cannot_write(path, error);
-    g_autofree char *file = g_strconcat(text, "\n", NULL);
-    return g_file_set_contents(path, file, -1, error);
-}
-
-bool results_open(struct results *results, const struct options *options,
-                  const struct platform *platform, guint64 planned, GError **error)
-{
-    results->folder = g_strdup(options->results);
-    if ((!results->folder && !make_default_folder(results, error)) || !claim_folder(results, error))
-        return false;
-
-    results->run = json_pack("{si ss sb so sb so so so sI}", "format", 1, "memtrix",
-                             PACKAGE_VERSION, "complete", false, "gpu", text_value(platform->gpu),
-                             "simulated", platform->simulated, "mpi", text_value(platform->mpi),
-                             "gpu_claim", text_value(platform->claim), "options",
-                             options_value(options), "planned", (json_int_t)planned);
+    results->folder = g_strdup(option_value(options, OPTION_RESULTS));
+    results->run =
+        json_pack("{si ss sb}", "format", FORMAT, "memtrix", PACKAGE_VERSION, "complete", false);
     set_time(results->run, "started");
-    return write_run(results, platform, error);
+    return (results->folder || make_default_folder(results, options->results_parent, error)) &&
+           claim_folder(results, error);
 }
 
-static json_t *axes_value(const char *id)
+bool results_open(struct results *results, const char *folder, GError **error)
 {
-    g_auto(GStrv) axes = id_axes(id);
-    json_t *value = json_object();
+    g_autoptr(json_t) unlocked = results_load_run(folder, error);
 
-    for (char **axis = axes; *axis; axis++) {
-        char *equals = strchr(*axis, '=');
-
-        if (equals) {
-            *equals = '\0';
-            set_text(value, *axis, equals + 1);
-        }
-    }
-    return value;
+    /* Another run may move results/latest while we write. */
+    results->folder =
+        g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? realpath(folder, NULL) : g_strdup(folder);
+    if (!unlocked || !lock_folder(results, error))
+        return false;
+    results->run = results_load_run(results->folder, error);
+    return results->run != NULL;
 }
 
-static json_t *cell_value(const char *id, const struct verdict *verdict)
-{
-    g_autofree char *test = id_test(id);
-    json_t *cell = json_pack("{so so so ss sI sf}", "id", text_value(id), "test", text_value(test),
-                             "axes", axes_value(id), "status", status_names[verdict->status],
-                             "bytes", (json_int_t)verdict->bytes, "seconds", verdict->seconds);
+struct continuation {
+    struct totals *totals;
+    cell_reader *take;
+    void *data;
+};
 
-    set_text(cell, "message", verdict->message);
-    set_text(cell, "rerun", verdict->rerun);
-    if (status_is_failure(verdict->status))
-        json_object_set_new(cell, "known", json_boolean(verdict->known_reason));
-    set_text(cell, "known_reason", verdict->known_reason);
-    set_text(cell, "blocked_by", verdict->blocked_by);
-    set_text(cell, "log", verdict->log);
-    if (verdict->frames && verdict->frames->len > 0)
-        json_object_set_new(cell, "frames", words_value(verdict->frames));
-    return cell;
+static bool count_and_take(json_t *cell, void *data, GError **error)
+{
+    const struct continuation *continuation = data;
+
+    totals_count(continuation->totals, cell);
+    return continuation->take(cell, continuation->data, error);
 }
 
-bool results_append(struct results *results, const char *id, const struct verdict *verdict,
-                    GError **error)
+bool results_continue(struct results *results, cell_reader *take, void *data, GError **error)
 {
-    json_t *cell = cell_value(id, verdict);
-    g_autofree char *line = json_dumps(cell, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    g_autofree char *path = g_build_filename(results->folder, CELLS_FILE, NULL);
+    off_t whole_bytes = 0;
 
-    json_decref(cell);
-    if (!line || fprintf(results->journal, "%s\n", line) < 0 || fflush(results->journal) != 0)
+    if (!journal_read(results->folder, CELLS_FILE, count_and_take,
+                      &(struct continuation){ &results->totals, take, data }, &whole_bytes, error))
+        return false;
+    if (truncate(path, whole_bytes) == 0)
+        results->journal = fopen(path, "ae");
+    if (!results->journal)
+        return cannot_write(path, error);
+    json_object_set_new(results->run, "complete", json_false());
+    json_object_del(results->run, "stopped");
+    json_object_del(results->run, "finished");
+    return true;
+}
+
+bool results_append(struct results *results, const json_t *cell, GError **error)
+{
+    if (!journal_append(results->journal, cell))
         return cannot_write(results->folder, error);
-    results->totals.of[verdict->status]++;
-    results->totals.known += verdict->known_reason != NULL;
+    totals_count(&results->totals, cell);
     return true;
 }
 
 char *results_save_log(struct results *results, const char *text, GError **error)
 {
-    g_autofree char *name = g_strdup_printf("logs/%04u.txt", ++results->logs);
-    g_autofree char *path = g_build_filename(results->folder, name, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = g_build_filename(results->folder, "logs", NULL);
+    g_autofree char *path = NULL;
+    g_autoptr(GString) log = g_string_new(text);
 
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         cannot_write(folder, error);
         return NULL;
     }
-    return g_file_set_contents(path, text, -1, error) ? g_steal_pointer(&name) : NULL;
+    do {
+        g_free(path);
+        path = g_strdup_printf("%s/%04u.txt", folder, ++results->logs);
+    } while (g_file_test(path, G_FILE_TEST_EXISTS));
+    return save_text(path, log, error) ? g_strdup_printf("logs/%04u.txt", results->logs) : NULL;
 }
 
-bool results_finish(struct results *results, const struct platform *platform, bool complete,
-                    GError **error)
+bool results_save_run(struct results *results, GError **error)
+{
+    g_autofree char *path = g_build_filename(results->folder, "run.json", NULL);
+    json_t *totals = json_object();
+
+    for (int status = 0; status < STATUS_PENDING; status++)
+        set_number(totals, status_names[status], results->totals.of[status]);
+    set_number(totals, "known", results->totals.known);
+    json_object_set_new(results->run, "totals", totals);
+    return value_save(results->run, path, error);
+}
+
+bool results_finish(struct results *results, const char *stopped, GError **error)
 {
     /* A network file system may report a full disk only now. */
     if (fclose(g_steal_pointer(&results->journal)) != 0)
         return cannot_write(results->folder, error);
-    json_object_set_new(results->run, "complete", json_boolean(complete));
+    json_object_set_new(results->run, "complete", json_boolean(!stopped));
+    set_text(results->run, "stopped", stopped);
     set_time(results->run, "finished");
-    return write_run(results, platform, error);
+    return results_save_run(results, error);
 }
 
 void results_clear(struct results *results)
 {
     if (results->journal)
         fclose(results->journal);
+    if (results->lock)
+        fclose(results->lock);
     json_decref(results->run);
     g_free(results->folder);
 }
 
-bool results_read(const char *folder, void (*take)(json_t *cell, void *data), void *data,
-                  GError **error)
+void totals_count(struct totals *totals, const json_t *cell)
 {
-    g_autofree char *path = g_build_filename(folder, JOURNAL, NULL);
-    g_autofree char *line = NULL;
-    FILE *file = fopen(path, "re");
-    size_t capacity = 0;
-    bool ok = true;
-
-    if (!file)
-        return set_error(error, "cannot read %s: %s", path, g_strerror(errno));
-    for (size_t number = 1; ok && getline(&line, &capacity, file) > 0; number++) {
-        json_error_t problem;
-        json_t *cell = json_loads(line, 0, &problem);
-
-        if (cell)
-            take(cell, data);
-        else
-            ok = set_error(error, "%s:%zu: %s", path, number, problem.text);
-        json_decref(cell);
-    }
-    if (ok && ferror(file))
-        ok = set_error(error, "cannot read %s: %s", path, g_strerror(errno));
-    fclose(file);
-    return ok;
+    totals->of[status_of(cell)]++;
+    totals->known += status_is_failure(status_of(cell)) && flag_of(cell, "known");
 }
 
 guint64 totals_failed(const struct totals *totals)

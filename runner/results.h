@@ -1,25 +1,9 @@
-/* The results folder: run.json, cells.jsonl and logs/. */
+/* The results folder: who may write it, run.json, the journal and logs/. */
 #ifndef RUNNER_RESULTS_H
 #define RUNNER_RESULTS_H
 
-#include "runner/cell.h"
-#include "runner/probe.h"
-
-#include <jansson.h>
-#include <stdio.h>
-
-/* One line of cells.jsonl. Text that is null is left out. */
-struct verdict {
-    enum status status;
-    guint64 bytes;
-    double seconds;
-    const char *message;
-    const char *rerun;
-    const char *log;
-    const char *known_reason;
-    const char *blocked_by;
-    const GPtrArray *frames;
-};
+#include "runner/journal.h"
+#include "runner/options.h"
 
 struct totals {
     guint64 of[STATUS_PENDING];
@@ -28,27 +12,32 @@ struct totals {
 
 struct results {
     char *folder;
+    FILE *lock;
     FILE *journal;
     json_t *run;
     unsigned logs;
     struct totals totals;
 };
 
-/* Makes the folder, and writes a run.json that says the run is not complete. */
-bool results_open(struct results *results, const struct options *options,
-                  const struct platform *platform, guint64 planned, GError **error);
-bool results_append(struct results *results, const char *id, const struct verdict *verdict,
-                    GError **error);
+/* A folder's run.json, or null. */
+json_t *results_load_run(const char *folder, GError **error);
+
+/* Makes the folder of -results, or a new one, with an empty journal. `run` begins as incomplete. */
+bool results_create(struct results *results, const struct options *options, GError **error);
+/* Takes an earlier run's folder, and loads `run`. */
+bool results_open(struct results *results, const char *folder, GError **error);
+/* Hands over the cells so far, and prepares to append more. */
+bool results_continue(struct results *results, cell_reader *take, void *data, GError **error);
+
+bool results_append(struct results *results, const json_t *cell, GError **error);
 /* Returns the log's path from the folder, or null. */
 char *results_save_log(struct results *results, const char *text, GError **error);
-bool results_finish(struct results *results, const struct platform *platform, bool complete,
-                    GError **error);
+bool results_save_run(struct results *results, GError **error);
+/* Closes the journal. `stopped` says why the run is incomplete, and is null if it is not. */
+bool results_finish(struct results *results, const char *stopped, GError **error);
 void results_clear(struct results *results);
 
-/* Hands over each cell of a folder's cells.jsonl. */
-bool results_read(const char *folder, void (*take)(json_t *cell, void *data), void *data,
-                  GError **error);
-
+void totals_count(struct totals *totals, const json_t *cell);
 guint64 totals_failed(const struct totals *totals);
 
 #endif

@@ -3,6 +3,7 @@
 #define RUNNER_RUN_H
 
 #include "runner/plan.h"
+#include "runner/probe.h"
 #include "runner/progress.h"
 #include "runner/results.h"
 #include "runner/transcript.h"
@@ -11,20 +12,23 @@ struct run {
     struct options options;
     struct suite suite;
     GPtrArray *lines;
+    GPtrArray *profiles;
     GPtrArray *known;
     struct plan plan;
     struct launcher launcher;
     struct platform platform;
     struct results results;
     struct progress progress;
-    char *rerun;   /* a command that lacks only -only= */
-    GError *error; /* once it is set, the run has no verdict and stops */
+    char *rerun; /* a command that lacks only -only= */
+    gint64 started;
+    guint8 wave;         /* the cells up to this one are due */
+    const char *stopped; /* "budget" or "stopfile", once that has cut the run short */
+    FILE *rechecks;      /* while it is open, verdicts go there */
+    GError *error;       /* once it is set, the run has no verdict and stops */
 };
 
-/* Journals the verdict, adding what is known about it and its rerun command. That command runs
- * `rerun_cell`, or the cell itself if this is null. */
-void run_record(struct run *run, struct cell *cell, struct verdict verdict,
-                const struct cell *rerun_cell);
+/* Journals the verdict, adding what is known about it and its rerun command. */
+void run_record(struct run *run, struct cell *cell, struct verdict verdict);
 /* Records a cell as not run because of `cause`, which has its verdict already. */
 void run_block(struct run *run, struct cell *cell, const struct cell *cause, const char *message);
 
@@ -33,6 +37,14 @@ char *run_save_log(struct run *run, const struct command *command, const struct 
                    const struct transcript *output, const char *appendix);
 
 bool run_goes_on(const struct run *run);
+/* Each stops the run if it says no. The second also looks for the stop file. */
+bool run_has_time(struct run *run);
+bool run_may_start(struct run *run);
+
+/* Whether the cell is pending, and in a wave that has come. */
+bool run_wants(const struct run *run, const struct cell *cell);
+bool run_wants_job(const struct run *run, const struct job *job);
+
 void run_clear(struct run *run);
 
 #endif

@@ -12,8 +12,11 @@ bool suite_locate(struct suite *suite, GError **error)
     g_autofree char *runner_folder = g_path_get_dirname(suite->runner);
     suite->folder = g_path_get_dirname(runner_folder);
     suite->probe = g_build_filename(suite->folder, "mtest", "memtrix-probe", NULL);
+
+    g_autofree char *built = g_build_filename(suite->folder, "mtest", ".libs", NULL);
+    suite->installed = !g_file_test(built, G_FILE_TEST_IS_DIR);
     suite->yield_library =
-        g_build_filename(suite->folder, "mtest", ".libs", "memtrix-yield.so", NULL);
+        g_build_filename(suite->installed ? MEMTRIX_PKGLIBDIR : built, "memtrix-yield.so", NULL);
     return true;
 }
 
@@ -27,6 +30,8 @@ void suite_clear(struct suite *suite)
 
 char *suite_face_folder(const struct suite *suite, const char *backend)
 {
+    if (suite->installed)
+        return g_build_filename(MEMTRIX_PKGLIBDIR, "sim", backend, NULL);
     return g_build_filename(suite->folder, "gpu", "sim", backend, ".libs", NULL);
 }
 

@@ -10,6 +10,7 @@ struct suite {
     char *folder; /* holds the top list */
     char *probe;
     char *yield_library;
+    bool installed;
 };
 
 bool suite_locate(struct suite *suite, GError **error);

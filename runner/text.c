@@ -2,11 +2,13 @@
 
 #include "dtp/spelling.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define MAX_FILE_MIB 16
+#define MAX_LINE_BYTES 32768
 
 bool set_error(GError **error, const char *format, ...)
 {
@@ -30,8 +32,9 @@ bool choose_word(const char *what, const char *word, const char *const *choices,
         }
     }
     g_autofree char *all = g_strjoinv(", ", (char **)choices);
-    set_error(error, "unknown %s '%s'; did you mean '%s'? The choices are: %s", what, word,
-              dtp_nearest(word, choices), all);
+    set_error(error, "unknown %s '%.80s'; did you mean '%s'? %s%s", what, word,
+              dtp_nearest(word, choices),
+              strlen(all) > 200 ? "See -help." : "The choices are: ", strlen(all) > 200 ? "" : all);
     return false;
 }
 
@@ -46,11 +49,23 @@ bool parse_number(const char *what, const char *text, guint64 min, guint64 max, 
                      what, min, max, text);
 }
 
+bool parse_fraction(const char *what, const char *text, double *number, GError **error)
+{
+    char *rest;
+
+    *number = g_ascii_strtod(text, &rest);
+    if (*text && !*rest && *number >= 0 && *number <= MAX_SECONDS)
+        return true;
+    return set_error(error, "%s must be a number such as 2 or 0.5, not '%s'", what, text);
+}
+
 /* Text pasted from a page or a terminal looks right, but would match nothing. */
 static bool check_characters(const char *line, GError **error)
 {
     const gssize code = (gssize)strcspn(line, "#");
 
+    if (strlen(line) > MAX_LINE_BYTES)
+        return set_error(error, "the line is longer than %d bytes", MAX_LINE_BYTES);
     if (g_strstr_len(line, code, "\xC2\xA0"))
         return set_error(error, "the line holds a no-break space; use a plain blank");
     if (g_strstr_len(line, code, "\033"))
@@ -168,11 +183,49 @@ char *printable(const char *text)
 {
     char *valid = g_utf8_make_valid(text, -1);
 
-    for (char *c = valid; *c; c++) {
-        if (g_ascii_iscntrl(*c) && *c != '\n' && *c != '\t')
-            *c = '?';
+    /* XML has no way to hold the last two. */
+    for (char *c = valid, *next; *c; c = next) {
+        const gunichar code = g_utf8_get_char(c);
+
+        next = g_utf8_next_char(c);
+        if ((g_unichar_iscntrl(code) && *c != '\n' && *c != '\t') || code == 0xfffe ||
+            code == 0xffff)
+            memset(c, '?', next - c);
     }
     return valid;
+}
+
+char *markup_text(const char *text)
+{
+    g_autofree char *plain = printable(text);
+
+    return g_markup_escape_text(plain, -1);
+}
+
+char *first_line(const char *text)
+{
+    return g_strndup(text, strcspn(text, "\n"));
+}
+
+bool cannot_write(const char *path, GError **error)
+{
+    return set_error(error, "cannot write results to %s: %s", path, g_strerror(errno));
+}
+
+bool save_text(const char *path, const GString *text, GError **error)
+{
+    FILE *file = fopen(path, "we");
+
+    if (!file)
+        return cannot_write(path, error);
+
+    const bool written = fwrite(text->str, 1, text->len, file) == text->len;
+    return (fclose(file) == 0 && written) || cannot_write(path, error);
+}
+
+bool save_script(const char *path, const GString *text, GError **error)
+{
+    return save_text(path, text, error) && (chmod(path, 0755) == 0 || cannot_write(path, error));
 }
 
 void print_text(const char *format, ...)
@@ -185,4 +238,12 @@ void print_text(const char *format, ...)
     g_autofree char *text = printable(raw);
     puts(text);
     fflush(stdout);
+}
+
+void print_problem(const GError *error)
+{
+    g_autofree char *message = error ? printable(error->message) : NULL;
+
+    if (message)
+        fprintf(stderr, "runtests: %s\n", message);
 }

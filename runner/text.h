@@ -17,6 +17,8 @@ bool choose_word(const char *what, const char *word, const char *const *choices,
 bool parse_number(const char *what, const char *text, guint64 min, guint64 max, guint64 *number,
                   GError **error);
 
+bool parse_fraction(const char *what, const char *text, double *number, GError **error);
+
 /* Hands over each line that is not blank, without the blanks around it. An error from `take`
  * gains the file and line. `place` is "FILE:LINE". */
 typedef bool line_reader(const char *line, const char *place, void *data, GError **error);
@@ -42,6 +44,17 @@ void append_quoted(GString *command, const char *word);
 
 /* Writes valid UTF-8 without terminal control codes, and ends the line. */
 void print_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Does nothing for a null error. */
+void print_problem(const GError *error);
 char *printable(const char *text);
+/* Printable, and escaped for XML and HTML. */
+char *markup_text(const char *text);
+char *first_line(const char *text);
+
+/* Sets an error from errno. Returns false. */
+bool cannot_write(const char *path, GError **error);
+/* In place, so that the path may be a link or a device. */
+bool save_text(const char *path, const GString *text, GError **error);
+bool save_script(const char *path, const GString *text, GError **error);
 
 #endif

@@ -1,31 +1,31 @@
-noinst_PROGRAMS += tests/coll/movement
-noinst_PROGRAMS += tests/coll/neighbors
-noinst_PROGRAMS += tests/coll/reduce_local
-noinst_PROGRAMS += tests/coll/reductions
+nobase_pkglibexec_PROGRAMS += tests/coll/movement
+nobase_pkglibexec_PROGRAMS += tests/coll/neighbors
+nobase_pkglibexec_PROGRAMS += tests/coll/reduce_local
+nobase_pkglibexec_PROGRAMS += tests/coll/reductions
 
-noinst_PROGRAMS += tests/rma/onesided
+nobase_pkglibexec_PROGRAMS += tests/rma/onesided
 tests_rma_onesided_SOURCES = tests/rma/onesided.c tests/rma/window.c tests/rma/window.h
 EXCHANGE = tests/pt2pt/axes.h tests/pt2pt/exchange.c tests/pt2pt/exchange.h
-noinst_PROGRAMS += tests/pt2pt/modes tests/pt2pt/partitioned tests/pt2pt/sendrecv tests/pt2pt/shift
+nobase_pkglibexec_PROGRAMS += tests/pt2pt/modes tests/pt2pt/partitioned tests/pt2pt/sendrecv tests/pt2pt/shift
 tests_pt2pt_modes_SOURCES = tests/pt2pt/modes.c $(EXCHANGE)
 tests_pt2pt_sendrecv_SOURCES = tests/pt2pt/sendrecv.c $(EXCHANGE)
 
-noinst_PROGRAMS += tests/datatype/pack
+nobase_pkglibexec_PROGRAMS += tests/datatype/pack
 tests_datatype_pack_SOURCES = tests/datatype/pack.c tests/datatype/external32.c \
     tests/datatype/external32.h
-noinst_PROGRAMS += tests/io/files
+nobase_pkglibexec_PROGRAMS += tests/io/files
 tests_io_files_SOURCES = tests/io/files.c tests/io/access.c tests/io/access.h \
     tests/io/scratch.c tests/io/scratch.h
 
 RMA_SCENARIO = tests/rma/scenario.c tests/rma/scenario.h
-noinst_PROGRAMS += tests/rma/atomic_counter tests/rma/lock_contention tests/rma/win_shared_query
+nobase_pkglibexec_PROGRAMS += tests/rma/atomic_counter tests/rma/lock_contention tests/rma/win_shared_query
 tests_rma_atomic_counter_SOURCES = tests/rma/atomic_counter.c $(RMA_SCENARIO)
 tests_rma_lock_contention_SOURCES = tests/rma/lock_contention.c $(RMA_SCENARIO)
 
-noinst_PROGRAMS += tests/threads/threads
+nobase_pkglibexec_PROGRAMS += tests/threads/threads
 
 TRAFFIC = tests/memory/traffic.c tests/memory/traffic.h
-noinst_PROGRAMS += tests/memory/allocators tests/memory/before_init tests/memory/device_after_init \
+nobase_pkglibexec_PROGRAMS += tests/memory/allocators tests/memory/before_init tests/memory/device_after_init \
     tests/memory/devices tests/memory/hazards tests/memory/visibility
 tests_memory_allocators_SOURCES = tests/memory/allocators.c tests/memory/alloc_kinds.c \
     tests/memory/alloc_kinds.h $(TRAFFIC)
@@ -38,7 +38,7 @@ tests_memory_visibility_SOURCES = tests/memory/visibility.c $(TRAFFIC)
 tests_memory_hazards_LDFLAGS = $(AM_LDFLAGS) -export-dynamic
 
 # The adapter has a compiler of its own, so that no other build needs C++.
-noinst_PROGRAMS += tests/shmem/collectives
+nobase_pkglibexec_PROGRAMS += tests/shmem/collectives
 tests_shmem_collectives_SOURCES = tests/shmem/collectives.c tests/shmem/adapter.h
 tests_shmem_collectives_LDADD = tests/shmem/adapter.o $(SHMEM_LIBS) $(LDADD)
 tests_shmem_collectives_LINK = $(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(SHMEM_LINKER) \

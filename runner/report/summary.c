@@ -1,7 +1,6 @@
-#include "runner/summary.h"
+#include "runner/report/summary.h"
 
 #include "gpu/gpu.h"
-#include "runner/results.h"
 #include "runner/text.h"
 
 #include <string.h>
@@ -19,24 +18,6 @@ struct test_summary {
     struct square squares[GPU_KIND_COUNT][GPU_KIND_COUNT];
     json_t *example; /* its first failure that is not known; one that ran, if there is one */
 };
-
-struct summary {
-    GPtrArray *tests;
-    GHashTable *by_name;
-    json_t *known, *skipped; /* counts by reason, in the order of arrival */
-};
-
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-
-    return text ? text : "";
-}
-
-static bool has_status(const json_t *cell, enum status status)
-{
-    return strcmp(text_of(cell, "status"), status_names[status]) == 0;
-}
 
 static void test_summary_free(void *data)
 {
@@ -60,25 +41,17 @@ static struct test_summary *find_test(struct summary *summary, const char *name)
     return test;
 }
 
-static void count_reason(json_t *counts, const char *reason)
+void summary_take(struct summary *summary, json_t *cell)
 {
-    json_int_t before = json_integer_value(json_object_get(counts, reason));
-
-    json_object_set_new(counts, reason, json_integer(before + 1));
-}
-
-static void take_cell(json_t *cell, void *data)
-{
-    struct summary *summary = data;
     const json_t *axes = json_object_get(cell, "axes");
     enum gpu_kind even, odd;
 
-    if (has_status(cell, STATUS_SKIP)) {
-        count_reason(summary->skipped, text_of(cell, "message"));
+    if (status_of(cell) == STATUS_SKIP) {
+        add_to_count(summary->skipped, text_of(cell, "message"), 1);
         return;
     }
     struct test_summary *test = find_test(summary, text_of(cell, "test"));
-    const bool failed = !has_status(cell, STATUS_PASS);
+    const bool failed = status_of(cell) != STATUS_PASS;
     test->cells++;
     test->failed += failed;
     if (gpu_kind_parse(text_of(axes, "even"), &even) &&
@@ -87,10 +60,10 @@ static void take_cell(json_t *cell, void *data)
         test->squares[even][odd].ran++;
         test->squares[even][odd].failed += failed;
     }
-    if (json_is_true(json_object_get(cell, "known"))) {
-        count_reason(summary->known, text_of(cell, "known_reason"));
-    } else if (failed && (!test->example || (has_status(test->example, STATUS_BLOCKED) &&
-                                             !has_status(cell, STATUS_BLOCKED)))) {
+    if (flag_of(cell, "known")) {
+        add_to_count(summary->known, text_of(cell, "known_reason"), 1);
+    } else if (failed && (!test->example || (status_of(test->example) == STATUS_BLOCKED &&
+                                             status_of(cell) != STATUS_BLOCKED))) {
         json_decref(test->example);
         test->example = json_incref(cell);
     }
@@ -137,7 +110,7 @@ static void print_failed_test(const struct test_summary *test, const char *folde
     for (char **line = lines; *line; line++)
         print_text("    %s", *line);
     for (size_t i = 0; i < json_array_size(frames); i++)
-        print_text("    #%zu %s", i, json_string_value(json_array_get(frames, i)));
+        print_text("    #%zu %s", i, text_at(frames, i));
     if (*text_of(cell, "log"))
         print_text("  log: %s/%s", folder, text_of(cell, "log"));
     print_text("  rerun: %s", text_of(cell, "rerun"));
@@ -154,27 +127,46 @@ static void print_reasons(const char *heading, json_t *counts)
         print_text("  %6" JSON_INTEGER_FORMAT "  %s",
                    json_integer_value(json_object_iter_value(entry)), json_object_iter_key(entry));
     if (json_object_size(counts) > printed)
-        print_text("  and %zu more reasons", json_object_size(counts) - printed);
+        print_text("  and %zu more", json_object_size(counts) - printed);
 }
 
-bool summary_print(const char *folder, GError **error)
+static void print_rechecks(const struct digest *digest)
 {
-    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func(test_summary_free);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    struct summary summary = { tests, by_name, json_object(), json_object() };
-    bool ok = results_read(folder, take_cell, &summary, error);
+    for (void *entry = json_object_iter(digest->rechecks); entry;
+         entry = json_object_iter_next(digest->rechecks, entry)) {
+        const char *id = json_object_iter_key(entry);
 
-    for (guint i = 0; ok && i < tests->len; i++) {
-        const struct test_summary *test = tests->pdata[i];
+        if (status_named(text_of(digest->rechecks, id)) == STATUS_PASS)
+            print_text("\n%s\n  %s", id, digest_recheck_note(digest, id));
+    }
+}
+
+void summary_open(struct summary *summary)
+{
+    *summary =
+        (struct summary){ g_ptr_array_new_with_free_func(test_summary_free),
+                          g_hash_table_new(g_str_hash, g_str_equal), json_object(), json_object() };
+}
+
+void summary_print(const struct summary *summary, const struct digest *digest, const char *folder)
+{
+    for (guint i = 0; i < summary->tests->len; i++) {
+        const struct test_summary *test = summary->tests->pdata[i];
 
         if (test->example)
             print_failed_test(test, folder);
     }
-    if (ok) {
-        print_reasons("Known failures", summary.known);
-        print_reasons("Skipped", summary.skipped);
-    }
-    json_decref(summary.known);
-    json_decref(summary.skipped);
-    return ok;
+    print_rechecks(digest);
+    print_reasons("Known failures", summary->known);
+    print_reasons("Skipped", summary->skipped);
+    print_reasons("Cells that were not reached (run.json has all)",
+                  json_object_get(digest->run, "unreached"));
+}
+
+void summary_clear(struct summary *summary)
+{
+    g_ptr_array_unref(summary->tests);
+    g_hash_table_unref(summary->by_name);
+    json_decref(summary->known);
+    json_decref(summary->skipped);
 }

@@ -1,0 +1,133 @@
+#include "runner/report/report.h"
+
+#include "runner/report/baseline.h"
+#include "runner/report/formats.h"
+#include "runner/report/rules.h"
+#include "runner/report/summary.h"
+#include "runner/text.h"
+
+#include <unistd.h>
+
+struct report {
+    const char *folder;
+    const struct options *options;
+    struct digest digest;
+    struct summary summary;
+    struct baseline baseline;
+    struct rule_use rules;
+    GError *error;
+};
+
+bool report_can_be_written(const struct options *options, GError **error)
+{
+    static const enum option outputs[] = { OPTION_JUNITFILE, OPTION_TAPFILE, OPTION_XMLFILE,
+                                           OPTION_WRITE_KNOWN };
+    const char *rules = option_value(options, OPTION_WRITE_KNOWN),
+               *results = option_value(options, OPTION_RESULTS);
+
+    if (rules && g_file_test(rules, G_FILE_TEST_IS_REGULAR))
+        return set_error(error, "-write-known: %s exists; name a new file", rules);
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        const char *path = option_value(options, outputs[i]);
+        g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
+
+        /* The results folder may be yet to come. */
+        if (path && !(results && g_str_has_prefix(results, folder)) &&
+            access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0)
+            return cannot_write(path, error);
+    }
+    return true;
+}
+
+/* One file that cannot be written does not cost the others. The first error is the one to tell. */
+static GError **first_error(struct report *report)
+{
+    return report->error ? NULL : &report->error;
+}
+
+static bool take_cell(json_t *cell, void *data, GError **error G_GNUC_UNUSED)
+{
+    struct report *report = data;
+
+    digest_take(&report->digest, cell);
+    summary_take(&report->summary, cell);
+    baseline_take(&report->baseline, cell);
+    rule_use_take(&report->rules, cell);
+    return true;
+}
+
+/* Frees the text. `name` is null for a report that the folder does not get. */
+static void save(struct report *report, GString *text, const char *name, enum option copy)
+{
+    g_autofree char *path = name ? g_build_filename(report->folder, name, NULL) : NULL;
+
+    if (path)
+        save_text(path, text, first_error(report));
+    if (option_value(report->options, copy))
+        save_text(option_value(report->options, copy), text, first_error(report));
+    g_string_free(text, TRUE);
+}
+
+static void write_and_print(struct report *report)
+{
+    const struct digest *digest = &report->digest;
+    const char *rules = option_value(report->options, OPTION_WRITE_KNOWN);
+
+    save(report, format_junit(digest), "junit.xml", OPTION_JUNITFILE);
+    save(report, format_tap(digest), "results.tap", OPTION_TAPFILE);
+    save(report, format_mpich_xml(digest, !option_value(report->options, OPTION_NOXMLCLOSE)), NULL,
+         OPTION_XMLFILE);
+    baseline_finish(&report->baseline, report->folder, first_error(report));
+    summary_print(&report->summary, digest, report->folder);
+    rule_use_report(&report->rules, report->folder, first_error(report));
+    baseline_print(&report->baseline);
+    if (rules)
+        rules_write(digest, report->folder, rules, first_error(report));
+}
+
+static enum exit_status conclude(struct report *report, const GError *earlier)
+{
+    const struct totals *totals = &report->digest.totals;
+    const guint64 passed = totals->of[STATUS_PASS], skipped = totals->of[STATUS_SKIP];
+    const guint64 failed = totals_failed(totals);
+    g_autofree char *incomplete = digest_incomplete(&report->digest);
+    const bool broken_off = incomplete && !digest_stopped_in_order(&report->digest);
+
+    if (passed + failed == 0 && !broken_off)
+        set_error(first_error(report), "%s, so there is no verdict",
+                  skipped > 0 ? "every cell was skipped" : "no cell ran");
+    print_problem(earlier ? earlier : report->error);
+    print_text("\nRan on %s\nResults: %s", report->digest.platform, report->folder);
+    if (incomplete)
+        print_text("%s", incomplete);
+    if (totals->known > 0)
+        print_text("Failures: %" G_GUINT64_FORMAT " known, %" G_GUINT64_FORMAT " new.",
+                   totals->known, totals_new(totals));
+    print_text("%" G_GUINT64_FORMAT " passed, %" G_GUINT64_FORMAT " failed, %" G_GUINT64_FORMAT
+               " skipped",
+               passed, failed, skipped);
+    if (earlier || report->error)
+        return EXIT_NO_VERDICT;
+    return totals_new(totals) > 0 ? EXIT_FAILED : broken_off ? EXIT_NO_VERDICT : EXIT_PASSED;
+}
+
+enum exit_status report_all(const struct results *results, const struct options *options,
+                            const GError *earlier)
+{
+    struct report report = { .folder = results->folder, .options = options };
+
+    digest_open(&report.digest, results, first_error(&report));
+    summary_open(&report.summary);
+    baseline_open(&report.baseline, option_value(options, OPTION_BASELINE), first_error(&report));
+    rule_use_open(&report.rules, option_value(options, OPTION_KNOWN));
+    if (journal_read(results->folder, CELLS_FILE, take_cell, &report, NULL, first_error(&report)))
+        write_and_print(&report);
+
+    const enum exit_status status = conclude(&report, earlier);
+    digest_clear(&report.digest);
+    summary_clear(&report.summary);
+    baseline_clear(&report.baseline);
+    rule_use_clear(&report.rules);
+    g_clear_error(&report.error);
+    return status;
+}

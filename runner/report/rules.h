@@ -1,0 +1,22 @@
+/* Known-failure rules against a run: which are stale, and which would describe its failures. */
+#ifndef RUNNER_REPORT_RULES_H
+#define RUNNER_REPORT_RULES_H
+
+#include "runner/report/digest.h"
+
+struct rule_use {
+    GPtrArray *rules;
+    guint8 *uses;
+};
+
+/* A file that has gone since the run has no rules. */
+void rule_use_open(struct rule_use *use, const char *path);
+void rule_use_take(struct rule_use *use, const json_t *cell);
+/* Prints some of the stale rules, and writes all of them to stale-rules.txt. */
+bool rule_use_report(const struct rule_use *use, const char *folder, GError **error);
+void rule_use_clear(struct rule_use *use);
+
+/* No rule that it writes matches a cell that passed. */
+bool rules_write(const struct digest *digest, const char *folder, const char *path, GError **error);
+
+#endif
