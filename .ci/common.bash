@@ -8,6 +8,10 @@ source build-aux/tally.bash
 source build-aux/packages.bash
 use_local_packages
 
+# The stages compile the same files many times over.
+[[ ! -d /usr/lib/ccache || :$PATH: == *:/usr/lib/ccache:* ]] || PATH=/usr/lib/ccache:$PATH
+export CCACHE_BASEDIR=/ CCACHE_NOHASHDIR=1
+
 JOBS=${JOBS:-$(nproc)}
 CONDA_MPIS=(mpich=5.0.2 "$DEMO_MPI")
 OPEN_MPI_BUILD=build-ci/${DEMO_MPI/=/-}

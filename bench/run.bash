@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures each speed target once. Exits 1 if one is missed, and 2 if one cannot be measured.
-# Usage, from a build folder: run.bash [contents|pools|launch|memory]...
+# Usage, from a build folder: run.bash [contents|pools|launch|memory|cells|plain]...
 set -Eeuo pipefail
 shopt -s inherit_errexit
 trap 'exit 2' ERR
@@ -9,7 +9,7 @@ export LC_ALL=C
 # shellcheck source=selftest/common.bash
 source "$(dirname "$0")/../selftest/common.bash"
 
-readonly RANKS=4 LAUNCHES=5 GPU=${MTEST_GPU:-sim}
+readonly RANKS=4 LAUNCHES=5 PLAIN_LINES=400 GPU=${MTEST_GPU:-sim}
 
 median() {
     sort -g | awk '{ value[NR] = $1 } END { if (!NR) exit 1; print value[int((NR + 1) / 2)] }'
@@ -68,7 +68,59 @@ measure_memory() {
         }'
 }
 
-(($# > 0)) || set -- contents pools launch memory
+# fake_run COUNTS: runs 96 cells for each count, with no MPI. One in 48 fails.
+fake_run() (
+    cd "$scratch"
+    rm -rf results
+    FAKE_COUNTS=$1 FAKE_FAULTS='fail@*=device/*=device/*=user' "$BUILDDIR/bench/peak" \
+        sh -c 'runner/runtests -mpiexec=./launcher -gpu=sim -xmlfile=summary.xml; [ $? = 1 ]' | tail -n 1
+)
+
+measure_cells() {
+    mkdir "$scratch"/{runner,mtest}
+    cp runner/runtests "$scratch/runner"
+    ln -s "$BUILDDIR/selftest/runner_fake" "$scratch/mtest/memtrix-probe"
+    ln -s "$BUILDDIR/selftest/runner_fake" "$scratch/matrix"
+    echo matrix >"$scratch/testlist"
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\n[ "$1" = -n ] && shift 2 && exec "$@"\n' >"$scratch/launcher"
+    chmod +x "$scratch/launcher"
+    { fake_run 1042 && fake_run 10420; } | awk '{ bytes[NR] = $2; seconds[NR] = $3 } END {
+        OFS = "\t"
+        print "Peak memory of the runner on a million cells, in MiB", bytes[2] / 2^20, "<=", 512
+        print "Its time, against 100,000 cells", seconds[2] / seconds[1], "<=", 12
+        print "  in seconds", seconds[2]
+    }'
+}
+
+bare_seconds() {
+    local options=()
+    [[ $MPI_FLAVOR != openmpi ]] || options=(--oversubscribe)
+    # shellcheck disable=SC2016
+    bench/peak sh -c 'for _ in $(seq "$0"); do "$@" || exit; done' $PLAIN_LINES \
+        "$MPIEXEC" "${options[@]}" -n 2 bench/plain | tail -n 1 | cut -f 3
+}
+
+runner_seconds() {
+    rm -rf "$scratch/plain-results"
+    bench/peak "$RUNTESTS" -tests="$scratch/plain" -results="$scratch/plain-results" | tail -n 1 | cut -f 3
+}
+
+measure_plain() {
+    for _ in $(seq $PLAIN_LINES); do echo "$BUILDDIR/bench/plain 2"; done >"$scratch/plain"
+    for _ in 1 2; do echo "$(bare_seconds) $(runner_seconds)"; done | awk '
+        NR == 1 || $1 < bare { bare = $1 }
+        NR == 1 || $2 < listed { listed = $2 }
+        END {
+            OFS = "\t"
+            print "A list of plain programs, against the bare launches", listed / bare, "<=", 1.05
+            print "  the bare launches, in seconds", bare
+        }'
+}
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+(($# > 0)) || set -- contents pools launch memory ${HAVE_RUNNER:+cells plain}
 echo "$(mtest/memtrix-probe -mpi-version), -gpu=$GPU, $(nproc) cores"
 figures=$(for name; do "measure_$name"; done)
 awk -f "$SRCDIR/bench/judge.awk" <<<"$figures" || exit 1

@@ -8,14 +8,16 @@ check_PROGRAMS += selftest/programs/legacy_collectives selftest/programs/legacy_
     selftest/programs/legacy_run selftest/programs/legacy_threads
 noinst_HEADERS += selftest/programs/legacy_check.h
 
-EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash selftest/rocshmem/*)
+EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash selftest/rocshmem/* selftest/slurm/* \
+    selftest/*.awk)
 
+CHECKS = unit bats smoke
 RUN_CHECKS = UNIT_TESTS='$(strip $(UNIT_TESTS))' bash $(srcdir)/build-aux/check.bash
 
 .PHONY: check-programs check-unit check-bats check-smoke
 
 check-local:
-	@$(RUN_CHECKS) unit bats smoke
+	@$(RUN_CHECKS) $(CHECKS)
 
 check-programs: all
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) $(check_LTLIBRARIES)

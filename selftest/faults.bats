@@ -200,7 +200,7 @@ survives() {
     printf '%s 4 %s\n' reductions "$arguments" sendrecv "$arguments" >testlist
     MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 MEMTRIX_FAULT_MIN_BYTES=268 \
         MPITEST_PROGRAM_WRAPPER="env LD_PRELOAD=$INJECTOR" run -1 timeout -k 5 300 "$RUNTESTS" \
-        -gpu=sim -level=smoke -results=results -skip='*_init/*' \
+        -gpu=sim -level=smoke -results=results -recheck=0 -skip='*_init/*' \
         -only='*/even=device/odd=device/*/count=1' -only='*/even=device/odd=device/*/count=67' \
         -only='*/even=device/odd=device/*/op=sum'
     [[ ${lines[-1]} == "$((31 - $#)) passed, $(($# - 3)) failed, 0 skipped" ]]

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # A suite of fakes around the real runner: runner_fake.c as the probe and as `matrix`, and a
 # launcher that logs its arguments and starts one process.
 
@@ -6,12 +6,12 @@ load common
 
 setup() {
     require_runner
-    unset MTEST_GPU MTEST_MEMTYPES MTEST_YIELD MPITEST_TIMEOUT MPITEST_PROGRAM_WRAPPER
+    unset "${!MTEST_@}" "${!MPITEST_@}" "${!RUNTESTS_@}" V VERBOSE MAKEFLAGS
     local suite=$BATS_TEST_TMPDIR/suite
     mkdir -p "$suite"/{runner,mtest} "$BATS_TEST_TMPDIR/work"
     cd "$BATS_TEST_TMPDIR/work" || return
     cp "$BUILDDIR/runner/runtests" "$suite/runner"
-    cp "$SRCDIR/runtests" "$suite"
+    cp -r "$SRCDIR"/{runtests,checktests,profiles} "$suite"
     ln -s "$BUILDDIR/selftest/runner_fake" "$suite/mtest/memtrix-probe"
     ln -s "$BUILDDIR/selftest/runner_fake" matrix
     echo 'matrix 2' >testlist
@@ -22,6 +22,7 @@ while [ "${1#/}" = "$1" ]; do shift; done
 exec "$@"
 END
     export MPIEXEC=$PWD/launcher
+    CELL=fake/one/np=2/even=host/odd=host/count=2/op=sum
     RUNTESTS=$suite/runtests
 }
 
@@ -49,4 +50,38 @@ cells() {
 
 launches() {
     grep -c -- -cells= launches
+}
+
+# statuses WORD...: the latest run's cells have these, in this order.
+statuses() {
+    diff <(jq -r .status results/latest/cells.jsonl | xargs) <(echo "$*")
+}
+
+# await COMMAND...
+await() {
+    for _ in {1..300}; do
+        "$@" && return
+        sleep 0.1
+    done
+    false
+}
+
+stray_is_gone() {
+    [[ -s stray && ! -d /proc/$(<stray) ]]
+}
+
+# ids FOLDER
+ids() {
+    jq -r .id "$1/cells.jsonl" | sort
+}
+
+# reports_are_valid FOLDER: to readers that we did not write.
+reports_are_valid() {
+    if ! command -v xmllint || ! command -v prove; then
+        skip "needs xmllint and prove"
+    fi
+    xmllint --noout "$1/junit.xml"
+    local said
+    said=$(prove --exec cat "$1/results.tap" 2>&1 || true)
+    [[ $said == *"Result: "* && $said != *"Parse errors"* ]]
 }

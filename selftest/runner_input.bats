@@ -18,6 +18,13 @@ refused() {
     refused "-list takes no value" -list=1
     MPITEST_TIMEOUT=3m refused "MPITEST_TIMEOUT must be a whole number"
     MTEST_MEMTYPES=hots refused "MTEST_MEMTYPES: unknown memory kind 'hots'"
+    refused "-budget must be a time" -budget=90
+    refused "-shard must be I/N" -shard=0/2
+    refused "-shard must be I/N" -shard=3/2
+    refused "-merge cannot go with -resume" -resume=a -merge=b
+    refused "-level cannot go with -resume" -resume=a -level=full
+    refused "absent holds no run" -baseline=absent
+    refused "cannot write results to absent/x" -junitfile=absent/x
     refused "cannot find the program 'absent'" -mpiexec='absent -v'
     refused "none of the 288 cells is selected" -only=fake/one
 }
@@ -32,7 +39,13 @@ matrix 2 timelimit=3|unknown key 'timelimit'; did you mean 'timeLimit'
 matrix 0|the rank count must be a whole number
 matrix 2 timeLimit=-1|timeLimit must be a whole number
 matrix 2 env=A|'env=A' is not env=NAME=VALUE
-matrix 2 -x=1|'-x=1' is not KEY=VALUE
+matrix 2 x|'x' is not KEY=VALUE
+matrix -2|the rank count must be a whole number
+matrix 2 mem=much|mem must be a number
+matrix 2 strict=no|unknown value of strict
+matrix 2 hasgpu=rocm|unknown GPU 'rocm'
+matrix 2 resultTest=TestStatu|unknown resultTest 'TestStatu'; did you mean 'TestStatus'
+!sub|a line that runs make is
 absent 2|there is no program or folder
 .|folder cycle
 END
@@ -44,6 +57,22 @@ END
     refused "save it as UTF-8"
     printf 'matrix 2\nmatrix\n' >testlist
     refused "is already run by testlist:1"
+}
+
+@test "a list past a limit is refused" {
+    { printf 'matrix 2 arg=' && head -c 33000 /dev/zero | tr '\0' x; } >testlist
+    refused "testlist:1: the line is longer than 32768 bytes"
+    truncate -s 17M testlist
+    refused "at most 16 MiB"
+    yes matrix | head -n 100001 >testlist
+    refused "testlist:100001: the lists have more than 100000 lines"
+    local folder=.
+    for _ in {1..34}; do
+        echo d >$folder/testlist
+        folder+=/d
+        mkdir $folder
+    done
+    refused "nested more than 32 deep"
 }
 
 @test "a folder cycle through a link is refused" {

@@ -1,59 +1,27 @@
 #!/usr/bin/env bats
-# Launch commands, the watchdog and signals.
+# Launch commands, the watchdog, and what runs when.
+# shellcheck disable=SC2016
 
 load runner
 
-CELL=fake/one/np=2/even=host/odd=host/count=2/op=sum
-
-# await COMMAND...
-await() {
-    for _ in {1..300}; do
-        "$@" && return
-        sleep 0.1
-    done
-    false
-}
-
-stray_is_gone() {
-    [[ -s stray && ! -d /proc/$(<stray) ]]
-}
-
 @test "a hang is a timeout however much it prints, and no descendant survives" {
-    echo 'matrix 2 timeLimit=2' >testlist
-    FAKE_STRAY=$PWD/stray FAKE_FAULTS="hang@$CELL" expect 1 "287 passed, 1 failed"
+    echo 'matrix 2 timeLimit=1' >testlist
+    FAKE_STRAY=$PWD/stray FAKE_FAULTS="hang@$CELL" expect 1 "287 passed, 1 failed" -recheck=0
     cells 1 ".id == \"$CELL\" and .status == \"timeout\""
     stray_is_gone
 }
 
 @test "a hang shows the rank that is stuck, and stays a timeout if ending it crashes a rank" {
     echo 'matrix 2 timeLimit=2' >testlist
-    FAKE_FAULTS="hang-then-crash@$CELL" expect 1 "287 passed, 1 failed"
+    FAKE_FAULTS="hang-then-crash@$CELL" expect 1 "287 passed, 1 failed" -recheck=0
     cells 1 '.status == "timeout" and .frames == ["spin (libmpi.so+0x2)"]'
 }
 
 @test "the limit applies to each cell of a matrix program, and to all of a plain one" {
     script plain <<<'while echo alive; do sleep 0.1; done'
     printf 'matrix 2 timeLimit=2\nplain 1 timeLimit=1\n' >testlist
-    FAKE_FAULTS='slow@fake/one/*even=host*count=[12]*' expect 1 "288 passed, 1 failed"
+    FAKE_FAULTS='slow@fake/one/*even=host*count=[12]*' expect 1 "288 passed, 1 failed" -recheck=0
     cells 1 '.test == "plain" and .status == "timeout"'
-}
-
-@test "TERM leaves whole results that say they are incomplete" {
-    FAKE_STRAY=$PWD/stray FAKE_FAULTS="hang@$CELL" "$RUNTESTS" >out 3>&- &
-    local runner=$! code=0
-    await test -s stray
-    kill -TERM "$runner"
-    wait "$runner" || code=$?
-    [[ $code == 143 && $(tail -1 out) == '2 passed, 0 failed, 0 skipped' ]]
-    jq -e '.complete == false' results/latest/run.json
-    stray_is_gone
-}
-
-@test "no rank outlives a runner that is killed" {
-    FAKE_STRAY=$PWD/stray FAKE_FAULTS="hang@$CELL" "$RUNTESTS" >out 3>&- &
-    await test -s stray
-    kill -KILL $!
-    await stray_is_gone
 }
 
 @test "a launch holds the line's options, the wrapper and the run's settings" {
@@ -93,4 +61,83 @@ stray_is_gone() {
     expect 1 "0 passed, 1 failed" -gpu=none
     (($(wc -c <results/latest/logs/0001.txt) < 400000))
     [[ $(grep -cE '^(first|last)$|bytes left out' results/latest/logs/0001.txt) == 3 ]]
+}
+
+@test "srun is told to export the variables, and to end a job whose rank dies" {
+    FAKE_VERSION='slurm 22.05.8' expect 0 "288 passed" -ppn=1
+    [[ $(tail -1 launches) == "-n 2 --ntasks-per-node=1 --kill-on-bad-exit --export=ALL /"* ]]
+}
+
+@test "a launcher that hangs, ignores TERM and prints noise is ended" {
+    script stubborn <<'END'
+[ "$1" = --version ] && exit
+trap '' TERM
+echo $$ >"${0%/*}/stray"
+while echo noise; do sleep 0.05; done
+END
+    MPITEST_TIMEOUT=1 expect 2 "made no progress for 1 s" -mpiexec=./stubborn
+    stray_is_gone
+}
+
+@test "a program that prints without end is stopped, in bounded memory" {
+    script plain <<<'exec yes'
+    echo plain >testlist
+    (ulimit -d 100000 && expect 2 "no cell ran" -gpu=none -budget=1s)
+}
+
+# overlaps LINE LINE OPTION...: whether the two programs ran at the same time.
+overlaps() {
+    script plain <<'END'
+mkdir running 2>/dev/null || touch overlapped
+sleep 0.3
+rmdir running 2>/dev/null
+echo No Errors
+END
+    rm -f overlapped
+    printf 'plain %s\n' "$1" "$2" >testlist
+    expect 0 "2 passed" -gpu=none "${@:3}" >&2 || echo broken
+    [[ -e overlapped ]] && echo yes || echo no
+}
+
+@test "-jobs runs launches side by side, as far as cores, mem= and lock= allow" {
+    (($(nproc) > 1)) || skip "needs two cores"
+    [[ $(overlaps 1 1) == no ]]
+    [[ $(overlaps '1 lock=shared mem=2' '1 lock=shared mem=2' -jobs=2) == yes ]]
+    [[ $(overlaps 1 "$(nproc)" -jobs=2) == no ]]
+    [[ $(overlaps '1 mem=2.5' '1 mem=2.5' -jobs=2) == no ]]
+    [[ $(overlaps '1 lock=a' '1 lock=b lock=a' -jobs=2) == no ]]
+    printf 'matrix 1 env=A=%s\n' 1 2 3 4 >testlist
+    FAKE_FAULTS='crash@*/even=host/odd=host/count=1/op=sum' expect 1 "1144 passed, 8 failed" -jobs=4
+}
+
+@test "-budget goes for breadth first, says what it left, and can be resumed" {
+    FAKE_COUNTS=5 FAKE_FAULTS='slow@*op=max' expect 0 "its -budget was spent" -budget=2s
+    [[ $(jq -r '"\(.test) \(.axes.even) \(.axes.odd)"' results/latest/cells.jsonl | sort -u | wc -l) == 32 ]]
+    jq -e '.complete == false and .totals.pass + (.unreached | add) == 480' results/latest/run.json
+    grep 'SKIP The run is incomplete' results/latest/results.tap
+    FAKE_COUNTS=5 expect 0 "480 passed" -resume=results/latest
+}
+
+@test "a stop file ends the run after the current test" {
+    script plain <<<'touch "$1"; sleep 0.3; echo No Errors'
+    printf 'plain 1 arg=%s\n' halt .stopfile other >testlist
+    MPITEST_STOPTEST=halt expect 0 "its stop file appeared, and 2 of 3" -gpu=none
+    expect 0 "2 passed" -gpu=none
+    expect 2 "no cell ran" -gpu=none
+}
+
+@test "profiles run the same cells, as the last axis" {
+    printf '# two\r\nplain\r\ntuned env=FAKE_FAULTS=fail@*one*op=max\tmpiexecarg=-q\r\n' >mine
+    expect 1 "528 passed, 48 failed" -profiles=mine
+    cells 48 '.status == "fail" and (.id | endswith("op=max/profile=tuned"))'
+    cells 288 '.axes.profile == "plain"'
+    grep -e '-n 2 -q .*-cells=' launches
+    run sh -c "$(jq -rs 'map(.rerun // empty)[0]' results/latest/cells.jsonl)"
+    [[ ${lines[-1]} == '0 passed, 1 failed, 0 skipped' ]]
+    [[ $("$RUNTESTS" -list -profiles=openmpi | sed 's/.*=//' | uniq | xargs) == 'ob1 ucx' ]]
+    [[ $("$RUNTESTS" -list -profiles=mpich | sed 's/.*=//' | uniq | xargs) == 'one-node two-nodes' ]]
+    echo 'a/b env=A=b' >mine
+    expect 2 "mine:1: a profile's name" -profiles=mine
+    echo 'a arg=1' >mine
+    expect 2 "mine:1: a profile takes env=" -profiles=mine
 }

@@ -3,7 +3,7 @@
 
 load runner
 
-CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
+MIXED=fake/one/np=2/even=device/odd=host/count=1/op=max
 
 @test "a clean run takes one launch, and says that it was simulated" {
     run "$RUNTESTS"
@@ -12,15 +12,15 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
     [[ $(launches) == 1 ]]
     jq -e '.format == 1 and .complete and .simulated and .gpu == "sim" and .totals.pass == 288 and
         .mpi == "Open MPI 0.1" and .hosts == ["node7"]' results/latest/run.json
-    cells 1 ".id == \"$CELL\" and .bytes == 8 and
+    cells 1 ".id == \"$MIXED\" and .bytes == 8 and
         .axes == {np: \"2\", even: \"device\", odd: \"host\", count: \"1\", op: \"max\"}"
 }
 
 @test "a failure gets a table, its notes, and a command that reruns it alone" {
-    FAKE_FAULTS="fail@$CELL note@$CELL" \
+    FAKE_FAULTS="fail@$MIXED note@$MIXED" \
         expect 1 "device                1/9           ok           ok           ok"
     cells 1 '.message == "wrong \"bytes\" %n \ufffd\nrank 1: MPI_ERR_TRUNCATE"'
-    FAKE_FAULTS=fail@$CELL run sh -c "cd / && $(jq -r '.rerun // empty' results/latest/cells.jsonl)"
+    FAKE_FAULTS=fail@$MIXED run sh -c "cd / && $(jq -r '.rerun // empty' results/latest/cells.jsonl)"
     [[ $status == 1 && ${lines[-1]} == '0 passed, 1 failed, 0 skipped' ]]
 }
 
@@ -33,22 +33,22 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
 }
 
 @test "a cell whose end is lost runs again, and never passes without one" {
-    FAKE_FAULTS="lose-once@$CELL" expect 0 "288 passed, 0 failed"
+    FAKE_FAULTS="lose-once@$MIXED" expect 0 "288 passed, 0 failed"
     [[ $(launches) == 2 ]]
-    FAKE_FAULTS="lose@$CELL" expect 1 "its verdict never arrived"
+    FAKE_FAULTS="lose@$MIXED" expect 1 "its verdict never arrived"
     cells 287 '.status == "pass"'
 }
 
 @test "a crash is named, keeps its output and backtrace, and loses no other cell" {
-    FAKE_FAULTS="crash@$CELL" expect 1 "287 passed, 1 failed"
-    cells 1 ".id == \"$CELL\" and .status == \"crash\" and .log == \"logs/0001.txt\" and
+    FAKE_FAULTS="crash@$MIXED" expect 1 "287 passed, 1 failed"
+    cells 1 ".id == \"$MIXED\" and .status == \"crash\" and .log == \"logs/0001.txt\" and
         .frames == [\"bad_copy (libmpi.so+0x10)\"]"
     grep 'last words' results/latest/logs/0001.txt
     grep bad_copy results/latest/logs/0001.txt
 }
 
 @test "an exit with status 0 inside a cell is a crash" {
-    FAKE_FAULTS="vanish@$CELL" expect 1 "crash: $CELL"
+    FAKE_FAULTS="vanish@$MIXED" expect 1 "crash: $MIXED"
 }
 
 @test "a crash event beats both the last begin and the cell's own pass" {
@@ -57,7 +57,7 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
 }
 
 @test "an abort after a failure is that cell's failure" {
-    FAKE_FAULTS="abort@$CELL" expect 1 "287 passed, 1 failed"
+    FAKE_FAULTS="abort@$MIXED" expect 1 "287 passed, 1 failed"
     cells 1 '.status == "fail" and .log'
 }
 
@@ -73,12 +73,12 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
 }
 
 @test "a fatal event ends the run with no verdict" {
-    FAKE_FAULTS="fatal@$CELL" expect 2 "testlist:1: matrix: cuInit: no device"
+    FAKE_FAULTS="fatal@$MIXED" expect 2 "testlist:1: matrix: cuInit: no device"
     jq -e '.complete == false' results/latest/run.json
 }
 
 @test "a call that crashes on device memory costs a handful of launches" {
-    FAKE_FAULTS='crash@fake/one/*=device/*count=[12]/*' expect 1 "5 crash, 37 blocked"
+    FAKE_FAULTS='crash@fake/one/*=device/*count=[12]/*' expect 1 "5 crash, 37 blocked" -recheck=0
     grep -q "device memory on some rank" results/latest/cells.jsonl
     [[ $(launches) == 6 ]]
     cells 42 '.status != "pass"'
@@ -86,7 +86,7 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
 }
 
 @test "unrelated crashes in one test block only their own cells" {
-    FAKE_FAULTS='crash@fake/one/*=device/* crash@fake/one/*op=user' expect 1 "198 passed, 90 failed"
+    FAKE_FAULTS='crash@fake/one/*=device/* crash@fake/one/*op=user' expect 1 "198 passed, 90 failed" -recheck=0
     (($(launches) <= 15))
     cells 90 '.status != "pass" and (.id | test("one.*(=device|op=user)"))'
 }
@@ -101,19 +101,19 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
 }
 
 @test "a cell that is known to hang gets a short limit" {
-    echo "$CELL timeout deadlocks" >known
-    FAKE_FAULTS=hang@$CELL MPITEST_TIMEOUT=60 expect 0 "1 known, 0 new" -known=known
+    echo "$MIXED timeout deadlocks" >known
+    FAKE_FAULTS=hang@$MIXED MPITEST_TIMEOUT=60 expect 0 "1 known, 0 new" -known=known
     cells 1 '.status == "timeout" and (.message | contains("no progress for 2 s"))'
 }
 
 @test "a cell that is known to crash cannot kill a sound one, and excuses none" {
-    echo "$CELL crash overruns the heap" >known
-    FAKE_FAULTS=damage@$CELL expect 0 "1 known, 0 new" -known=known
+    echo "$MIXED crash overruns the heap" >known
+    FAKE_FAULTS=damage@$MIXED expect 0 "1 known, 0 new" -known=known
     cells 288 '.status == "pass"'
     cells 1 '.axes.phase == "finish" and .known'
-    FAKE_FAULTS="damage@$CELL damage@fake/two/*/even=managed/odd=managed/count=2/op=user" \
+    FAKE_FAULTS="damage@$MIXED damage@fake/two/*/even=managed/odd=managed/count=2/op=user" \
         expect 1 "1 known, 1 new" -known=known
-    FAKE_FAULTS=fatal@$CELL expect 0 "287 passed, 1 failed" -known=known
+    FAKE_FAULTS=fatal@$MIXED expect 0 "287 passed, 1 failed" -known=known
     FAKE_FAULTS='fatal@fake/two/*' expect 2 "cuInit: no device" -known=known
 }
 
@@ -121,7 +121,7 @@ CELL=fake/one/np=2/even=device/odd=host/count=1/op=max
     FAKE_FAULTS='crash@probe/*device' expect 2 "OMPI_MCA_opal_cuda_support=1" -gpu=cuda
     FAKE_FAULTS='fail@probe/*device' expect 2 "does not take cuda memory" -gpu=cuda
     FAKE_FAULTS='fatal@probe/*' expect 2 "cuInit: no device" -gpu=cuda
-    expect 2 "a trial job of 2 ranks did not work" -mpiexec=true
+    expect 2 "a trial job did not work" -mpiexec=true
     [[ $(launches) == 0 && ! -e results ]]
 }
 
