@@ -373,7 +373,12 @@ static enum gpu_status ze_granularity(int device, size_t bytes, size_t *granular
 static enum gpu_status ze_reserve(int device, size_t bytes, void **base)
 {
     (void)device;
-    return GPU_OPTIONAL_CALL(zeVirtualMemReserve, context, NULL, bytes, base);
+    if (api.zeVirtualMemReserve &&
+        api.zeVirtualMemReserve(context, NULL, bytes, base) == ZE_RESULT_SUCCESS)
+        return GPU_OK;
+    /* The validation layer of loader 1.8 refuses a null start. Any other is only a wish. */
+    return GPU_OPTIONAL_CALL(zeVirtualMemReserve, context, (void *)((uintptr_t)1 << 30), bytes,
+                             base);
 }
 
 static enum gpu_status ze_unreserve(void *base, size_t bytes)

@@ -321,8 +321,7 @@ static const struct check {
 
 static bool print_devices(void)
 {
-    printf("# back end: %s (%s)\n# kinds:", gpu_name(),
-           gpu_is_simulated() ? "simulated" : "hardware");
+    printf("# kinds:");
     for (int i = 0; i < kind_count; i++)
         printf(" %s", gpu_kind_name(kinds[i]));
     putchar('\n');
@@ -365,6 +364,7 @@ int main(int argc, char **argv)
         return bail_out(gpu_error());
     if (gpu_device_count() == 0)
         return bail_out("this back end has no device");
+    printf("# back end: %s (%s)\n", gpu_name(), gpu_is_simulated() ? "simulated" : "hardware");
     if (!add_other_kinds() || !print_devices())
         return bail_out(gpu_error());
 

@@ -8,7 +8,6 @@ BEGIN {
     # Values that rule each other out, besides op and type. An axis left out of an id is AXIS=-.
     ruled_out["in_place=yes", "comm=inter"]
     ruled_out["blocks=uneven", "comm=inter"]
-    ruled_out["arrival=unexpected", "peer=self"]
 
     members("op root in_place position layout large", in_smoke)
     members("position layout", meets_large_sizes)
@@ -66,6 +65,9 @@ function forbids(a, b) {
 }
 
 function clash(a, b) {
+    # A blocking send to self needs its receive first.
+    if (test ~ /^pt2pt\/send\// && (a b == "arrival=unexpectedpeer=self" || b a == "arrival=unexpectedpeer=self"))
+        return 1
     if (!((a, b) in clashes))
         clashes[a, b] = forbids(a, b) || forbids(b, a)
     return clashes[a, b]
@@ -249,6 +251,10 @@ NR == FNR { learn(); next }
 listed[$0]++ { complain("listed twice: " $0) }
 !(test in reference_cells) { complain("not in the reference"); next }
 { record() }
+same_as_fixed(cell["type"], "size=2^8-") && count == int(255 / extent[cell["type"]]) {
+    cell["size"] = "size=2^8-"
+    record()
+}
 
 END {
     for (test in reference_cells) {

@@ -86,7 +86,7 @@ stops_at_the_probe() {
 
 @test "conformance obeys MTEST_MEMTYPES, and refuses a wrong kind or no device" {
     MTEST_MEMTYPES=reg_host,host conforms sim
-    [[ ${lines[1]} == "# kinds: reg_host host" && $output == *"SKIP not in MTEST_MEMTYPES"* ]]
+    [[ ${lines[1]} == "# kinds: reg_host host locked" && $output == *"SKIP not in MTEST_MEMTYPES"* ]]
     MTEST_MEMTYPES=devise run "$BUILDDIR/selftest/conformance" sim
     [[ $status == 2 && $output == "Bail out! MTEST_MEMTYPES"* ]]
     run "$BUILDDIR/selftest/conformance" none

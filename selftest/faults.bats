@@ -146,7 +146,8 @@ in_every_result() {
 }
 
 @test "a write into a gap of the datatype" {
-    in_pt2pt MPI_Recv gap 'receive buffer .*: gap byte'
+    plant gap 'MPI_*recv*' pt2pt/sendrecv
+    caught 'receive buffer .*: gap byte' "${PT2PT[@]}"
     plant gap '*' coll/reductions
     caught 'receive buffer .*: gap byte' coll/allreduce
 }
