@@ -19,7 +19,7 @@ int main(int argc, char **argv)
 {
     const double start = now();
     const pid_t child = argc > 1 ? fork() : -1;
-    struct rusage usage;
+    struct rusage usage = { 0 };
     int status = 0;
 
     if (child == 0) {

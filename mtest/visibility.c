@@ -72,12 +72,14 @@ static struct mask narrowed_mask(void)
     const char *const *variables = gpu_mask_variables();
     const char *const *in_force = variables;
     struct mask mask = { 0 };
+    const char *entry = NULL;
 
-    while (*in_force && !(getenv(*in_force) && *getenv(*in_force)))
-        in_force++;
-
-    const char *entry = *in_force ? getenv(*in_force) : NULL;
-
+    for (; *in_force; in_force++) {
+        entry = getenv(*in_force);
+        if (entry && *entry)
+            break;
+        entry = NULL;
+    }
     for (int i = 0; entry && i < gpu_device(); i++)
         entry = strchr(entry, ',') ? strchr(entry, ',') + 1 : entry;
     if (entry)

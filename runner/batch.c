@@ -103,7 +103,7 @@ bool batch_write(struct run *run, GError **error)
 static bool read_output(struct judge *judge, const char *path, GError **error)
 {
     FILE *file = fopen(path, "re");
-    g_autofree char *piece = g_malloc(PIECE_BYTES);
+    static char piece[PIECE_BYTES];
 
     if (!file)
         return set_error(error, "cannot read %s: %s", path, g_strerror(errno));

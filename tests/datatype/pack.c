@@ -51,13 +51,14 @@ static struct packing describe(struct mtest_cell *c)
         if (!p.encoded || !unpacks) {
             p.in[i] = mtest_input(c, data);
             p.in[i]->kind = unpacks ? GPU_HOST : c->send_kind;
+            size += c->external32 ? 0 : mtest_pack_size(c, p.in[i]);
         }
         if (!p.encoded || unpacks) {
             p.out[i] = mtest_output(c, data);
             p.out[i]->kind = unpacks ? c->recv_kind : GPU_HOST;
         }
-        size += c->external32 ? (MPI_Count)(c->count * external32_size(c->base))
-                              : mtest_pack_size(c, p.in[i]);
+        if (c->external32)
+            size += (MPI_Count)(c->count * external32_size(c->base));
         p.ends[i] = size;
     }
     p.packed =

@@ -1,5 +1,7 @@
 #include "tests/memory/traffic.h"
 
+#include <assert.h>
+
 #include <string.h>
 
 const size_t traffic_counts[] = { 61, 16411, 270001, 0 };
@@ -34,6 +36,7 @@ void traffic_move(const struct mtest_cell *c, struct traffic traffic)
     const struct mtest_buf *in = traffic.in ? traffic.in : traffic.out;
     const struct mtest_buf *out = traffic.out ? traffic.out : traffic.in;
 
+    assert(in && out);
     if (reduces(c))
         MTEST_MPI(MPI_Allreduce(in->ptr, out->ptr, out->count, out->type, MPI_SUM, c->comm));
     else if (mtest_is(c, "call", "bcast"))
