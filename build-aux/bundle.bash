@@ -56,7 +56,8 @@ export LD_LIBRARY_PATH="$PWD/mpi/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 export OMPI_MCA_opal_cuda_support=1
 END
 
-find "$top/suite" -type f -executable ! -path "$top/suite/runtests" -exec strip --strip-debug {} +
+find "$top/suite" -type f -executable ! -path "$top/suite/runtests" ! -name checktests \
+    -exec strip --strip-debug {} +
 XZ_OPT=${XZ_OPT:--3 -T0} tar -C "$scratch" -cJf "$1" memtrix-bundle
 size=$(stat -c %s "$1")
 ((size < LIMIT_MIB << 20)) || die "$1 has $((size >> 20)) MiB, and the limit is $LIMIT_MIB"
