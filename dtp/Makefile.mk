@@ -1,14 +1,10 @@
-# The runner shares this part, which needs no MPI header.
-noinst_LTLIBRARIES += dtp/libspelling.la
-dtp_libspelling_la_SOURCES = dtp/spelling.c dtp/spelling.h
-
 noinst_LTLIBRARIES += dtp/libdtp.la
-dtp_libdtp_la_LIBADD = dtp/libspelling.la -lm
+dtp_libdtp_la_LIBADD = -lm
 
 # Types and data
 dtp_libdtp_la_SOURCES = dtp/types.c dtp/types.h dtp/content.c dtp/content.h dtp/block.c \
     dtp/block.h dtp/masks.c dtp/masks.h dtp/reduction.c dtp/reduction.h dtp/scalar.c dtp/scalar.h \
-    dtp/store.c dtp/store.h dtp/user_op.c dtp/user_op.h
+    dtp/store.c dtp/store.h dtp/user_op.c dtp/user_op.h dtp/spelling.c dtp/spelling.h
 
 if HAVE_CMOCKA
 UNIT_TESTS += selftest/unit/dtp_types

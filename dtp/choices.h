@@ -23,4 +23,8 @@ struct dtp_chooser {
 /* A number below `limit`, which is from 1 to 65536. Past DTP_MAX_CHOICES it is 0. */
 size_t dtp_choose(struct dtp_chooser *chooser, size_t limit);
 
+/* As "3.0.5", without the zeroes at the end. Text that does not fit is cut at a value. */
+void dtp_choices_format(const struct dtp_choices *choices, char *text, size_t size);
+struct dtp_choices dtp_choices_parse(const char *text);
+
 #endif

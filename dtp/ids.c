@@ -2,6 +2,7 @@
 #include "dtp/matrix.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Once the id is too long, `length` stays past its end. */
@@ -35,4 +36,83 @@ bool dtp_cell_id(const struct dtp_plan *plan, const struct dtp_cell *cell, char 
             length = append(id, length, axis->name, cell->values[i]);
     }
     return length < DTP_MAX_ID;
+}
+
+bool dtp_id_value(const char *id, const char *axis, char value[DTP_MAX_ID])
+{
+    const size_t length = strlen(axis);
+
+    value[0] = '\0';
+    for (const char *slash = strchr(id, '/'); slash; slash = strchr(slash + 1, '/')) {
+        if (strncmp(slash + 1, axis, length) == 0 && slash[1 + length] == '=') {
+            const char *start = slash + 2 + length;
+
+            snprintf(value, DTP_MAX_ID, "%.*s", (int)strcspn(start, "/"), start);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_pair(const struct dtp_plan *plan, const char *id, struct dtp_cell *cell)
+{
+    char even[DTP_MAX_ID], odd[DTP_MAX_ID];
+
+    dtp_id_value(id, "even", even);
+    dtp_id_value(id, "odd", odd);
+    for (cell->pair = 0; cell->pair < plan->pair_count; cell->pair++) {
+        if (strcmp(plan->pairs[cell->pair].even, even) == 0 &&
+            strcmp(plan->pairs[cell->pair].odd, odd) == 0)
+            return true;
+    }
+    return plan->pair_count == 0;
+}
+
+static bool parse_size(const struct dtp_plan *plan, const char *id, struct dtp_cell *cell)
+{
+    char value[DTP_MAX_ID], *rest = value;
+
+    dtp_id_value(id, "type", value);
+    for (size_t i = 0; i < plan->type_count; i++) {
+        if (strcmp(plan->types[i]->name, value) == 0)
+            cell->type = plan->types[i];
+    }
+    if (plan->sized && dtp_id_value(id, "count", value))
+        cell->count = strtoull(value, &rest, 10);
+    return (cell->type || plan->type_count == 0) &&
+           (!plan->sized || (rest > value && !*rest && cell->count <= DTP_LARGEST_COUNT));
+}
+
+static bool is_excluded(const struct dtp_plan *plan, const struct dtp_cell *cell)
+{
+    for (size_t i = 0; plan->excludes && i < plan->axis_count; i++) {
+        const char *name = plan->axes[i].name, *value = cell->values[i];
+
+        if (cell->type && (plan->excludes(plan->context, name, value, "type", cell->type->name) ||
+                           plan->excludes(plan->context, "type", cell->type->name, name, value)))
+            return true;
+        for (size_t j = 0; j < plan->axis_count; j++) {
+            if (j != i &&
+                plan->excludes(plan->context, name, value, plan->axes[j].name, cell->values[j]))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool dtp_cell_parse(const struct dtp_plan *plan, const char *id, struct dtp_cell *cell)
+{
+    *cell = (struct dtp_cell){ .count = 1 };
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        const char *const *known = plan->axes[i].values;
+        char value[DTP_MAX_ID];
+
+        for (bool named = dtp_id_value(id, plan->axes[i].name, value);
+             named && strcmp(*known, value) != 0;) {
+            if (!*++known)
+                return false;
+        }
+        cell->values[i] = *known;
+    }
+    return parse_pair(plan, id, cell) && parse_size(plan, id, cell) && !is_excluded(plan, cell);
 }

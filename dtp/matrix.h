@@ -6,6 +6,9 @@
 
 enum { DTP_MAX_AXES = 14, DTP_MAX_ID = 512 };
 
+/* Leaves room to multiply by an extent and by blocks without overflow. */
+#define DTP_LARGEST_COUNT (1ULL << 40)
+
 enum dtp_level { DTP_SMOKE, DTP_STANDARD, DTP_FULL };
 
 /* An axis besides memory pair, type and size. */
@@ -72,5 +75,10 @@ void dtp_matrix_cell(const struct dtp_matrix *matrix, const struct dtp_plan *pla
 
 /* False if the id is too long. */
 bool dtp_cell_id(const struct dtp_plan *plan, const struct dtp_cell *cell, char id[DTP_MAX_ID]);
+/* The cell that an id names, whether or not a level has it. Axes that the plan lacks are ignored.
+ * False if a value is unknown, or if the values rule each other out. */
+bool dtp_cell_parse(const struct dtp_plan *plan, const char *id, struct dtp_cell *cell);
+/* Copies the value of one of an id's axes. False, with an empty value, if the id has none. */
+bool dtp_id_value(const char *id, const char *axis, char value[DTP_MAX_ID]);
 
 #endif

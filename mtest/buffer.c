@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "mtest/datatypes.h"
+#include "mtest/events.h"
 #include "mtest/fatal.h"
 #include "mtest/ops.h"
+#include "mtest/protocol.h"
 
 static struct mtest_buffer *volatile first_buffer;
 static struct mtest_buffer *last_buffer;
@@ -37,6 +39,24 @@ void mtest_buffers_forget(void)
     }
 }
 
+static bool replay_layout(const struct mtest_buffer *buffer, const struct dtp_layout_rules *rules,
+                          struct dtp_layout *layout)
+{
+    const struct mtest_cell *c = &buffer->setting->cell;
+    char shape[DTP_MAX_ID];
+
+    if (!dtp_id_value(c->id, MTEST_SHAPE_AXIS, shape))
+        return false;
+
+    const struct dtp_choices choices = dtp_choices_parse(shape);
+    const bool fits =
+        dtp_layout_replay(layout, c->base, buffer->count, rules, &choices) == DTP_LAYOUT_OK;
+
+    if (!fits)
+        mtest_skip("this shape is too sparse at this count");
+    return fits;
+}
+
 static void draw_layout(const struct mtest_buffer *buffer, struct dtp_layout *layout)
 {
     const struct mtest_setting *setting = buffer->setting;
@@ -51,8 +71,16 @@ static void draw_layout(const struct mtest_buffer *buffer, struct dtp_layout *la
 
     if (setting->one_layout || for_file || buffer->shape == MTEST_SHARED_LAYOUT)
         key = setting->key;
+    if (!for_file && replay_layout(buffer, &rules, layout))
+        return;
     if (dtp_layout_draw(layout, setting->cell.base, buffer->count, &rules, key) != DTP_LAYOUT_OK)
         mtest_fatal("out of host memory for a layout");
+    if (setting->is_named && !for_file) {
+        char text[MTEST_SHAPE_MAX];
+
+        dtp_choices_format(&layout->choices, text, sizeof text);
+        mtest_event("shape", setting->cell.id, text, NULL);
+    }
 }
 
 static void add_shape(struct mtest_buffer *buffer)

@@ -13,9 +13,6 @@
 #include "mtest/parse.h"
 #include "mtest/protocol.h"
 
-/* Leaves room to multiply by an extent and by blocks without overflow. */
-#define LARGEST_COUNT (1ULL << 40)
-
 enum option {
     HELP,
     LIST,
@@ -36,12 +33,13 @@ enum option {
     STALL,
     MAXBYTES,
     MINBYTES,
+    CELL,
 };
 
 static const char *const option_names[] = {
     "-help",       "-list",  "-events", "-gpu",      "-memtype",  "-memtypes", "-evenmemtype",
     "-oddmemtype", "-level", "-seed",   "-counts",   "-typelist", "-only",     "-skip",
-    "-np",         "-cells", "-stall",  "-maxbytes", "-minbytes", NULL,
+    "-np",         "-cells", "-stall",  "-maxbytes", "-minbytes", "-cell",     NULL,
 };
 
 void mtest_options_help(void)
@@ -61,6 +59,7 @@ void mtest_options_help(void)
            "  -seed=N             other data\n"
            "  -only=GLOB          run the cells whose ids match; repeatable\n"
            "  -skip=GLOB          leave those out; repeatable\n"
+           "  -cell=ID            run this cell, even if no level has it; repeatable\n"
            "  -list -np=N         print the ids for N ranks; needs no launcher\n",
            program_invocation_name);
 }
@@ -77,7 +76,7 @@ static void parse_counts(struct mtest_options *options, const char *text)
 
     options->counts = mtest_resize(options->counts, options->count_count, sizeof(size_t));
     for (size_t i = 0; words[i]; i++)
-        options->counts[i] = mtest_parse_number("-counts", words[i], 0, LARGEST_COUNT);
+        options->counts[i] = mtest_parse_number("-counts", words[i], 0, DTP_LARGEST_COUNT);
     free(words);
 }
 
@@ -171,6 +170,9 @@ static void apply(struct mtest_options *options, struct mtest_kind_options *memo
     case SKIP:
         append(&options->skip, value);
         break;
+    case CELL:
+        append(&options->cells, value);
+        break;
     case NP:
         options->np = (int)mtest_parse_number("-np", value, 1, INT_MAX);
         break;
@@ -235,6 +237,7 @@ void mtest_options_free(struct mtest_options *options)
     free(options->types);
     free(options->only.items);
     free(options->skip.items);
+    free(options->cells.items);
     free(options->ranges);
 }
 

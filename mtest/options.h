@@ -41,6 +41,7 @@ struct mtest_options {
 
     struct mtest_strings only;
     struct mtest_strings skip;
+    struct mtest_strings cells; /* if there are any, they replace the matrix */
     struct mtest_range *ranges;
     size_t range_count;
 };

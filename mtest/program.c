@@ -62,10 +62,52 @@ static void walk_test(struct walk *walk, const struct mtest *test)
     dtp_matrix_free(matrix);
 }
 
+static void tell_axes(const struct dtp_plan *plan)
+{
+    for (size_t i = 0; i < plan->pair_count; i++)
+        mtest_event_later("value", "even", plan->pairs[i].even, "", NULL);
+    for (size_t i = 0; i < plan->type_count; i++)
+        mtest_event_later("value", "type", plan->types[i]->name, "", NULL);
+    for (const struct dtp_axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+        for (size_t i = 0; axis->values[i]; i++)
+            mtest_event_later("value", axis->name, axis->values[i],
+                              i == 0 && !axis->always_in_id ? "implied" : "", NULL);
+    }
+}
+
+static void visit_named(struct walk *walk, const struct mtest *test, const char *id)
+{
+    struct dtp_plan plan;
+    struct dtp_cell coordinates;
+    struct mtest_setting setting = {
+        .cell.id = id, .plan = &plan, .coordinates = &coordinates, .is_named = true
+    };
+
+    if (mtest_plan(test, walk->options, walk->np, &plan) &&
+        dtp_cell_parse(&plan, id, &coordinates)) {
+        if (walk->options->list)
+            tell_axes(&plan);
+        walk->selected++;
+        walk->visit(walk, test, &setting, 0);
+    } else if (mtest_world()->rank == 0) {
+        mtest_event_later("begin", id, NULL);
+        mtest_event_later("end", id, "skip", "0", "0", "the test has no such cell", NULL);
+    }
+}
+
 static void walk_tests(struct walk *walk, const struct mtest *tests)
 {
+    const struct mtest_strings *named = &walk->options->cells;
+
     for (const struct mtest *test = tests; test->name; test++) {
-        if (mtest_options_select_test(walk->options, test->name))
+        const size_t length = strlen(test->name);
+
+        for (size_t i = 0; i < named->count; i++) {
+            if (strncmp(named->items[i], test->name, length) == 0 &&
+                strncmp(named->items[i] + length, "/np=", 4) == 0)
+                visit_named(walk, test, named->items[i]);
+        }
+        if (named->count == 0 && mtest_options_select_test(walk->options, test->name))
             walk_test(walk, test);
     }
 }

@@ -18,6 +18,9 @@
  *   frame  id rank module offset symbol     after crash or stall, innermost first
  *   info   key value                        by the probe: mpi, gpu, simulated, claim
  *   rank   rank host device description     by rank 0 for each rank, before the first cell
+ *   value  axis value implied               by -list -cell=, for each value of the test's axes;
+ *                                           `implied` is not empty if ids leave the value out
+ *   shape  id choices                       under -cell=, by any rank that draws a layout
  *   fatal  message                          when there can be no verdict; the program exits 1
  *   done                                    by rank 0, after MPI_Finalize
  *
@@ -27,6 +30,7 @@
  *   -np=N               with -list, the rank count; otherwise the world size to insist on
  *   -memtypes=KIND,...  the kinds that make the matrix
  *   -cells=TEST:0-9,12  run only these indices of that test; repeatable
+ *   -cell=ID            run this cell in place of the matrix; repeatable
  *   -stall=SECONDS      send a backtrace after this long in one cell, and go on
  *
  * -list starts neither MPI nor a GPU, so it needs no launcher. Indices hold for equal -np, -level
@@ -49,6 +53,12 @@
 
 /* Each rank calls MPI_Pcontrol(MTEST_PCONTROL_CELL, id) as a cell begins, for PMPI tools. */
 #define MTEST_PCONTROL_CELL 0x6d74
+
+/* Further axes for -cell=. The first, in hex, replaces what the seed and the id give, so that data
+ * and layouts stay while other axes change. The second has the choices of every random layout. */
+#define MTEST_KEY_AXIS "key"
+#define MTEST_SHAPE_AXIS "shape"
+#define MTEST_SHAPE_MAX 400
 
 #define MTEST_DEFAULT_SEED 1
 

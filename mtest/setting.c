@@ -1,9 +1,11 @@
 #include "mtest/setting.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "mtest/comms.h"
 #include "mtest/fatal.h"
+#include "mtest/protocol.h"
 #include "mtest/world.h"
 
 static size_t find_axis(const struct dtp_plan *plan, const char *name)
@@ -86,8 +88,10 @@ static void resolve_comm(struct mtest_setting *setting)
 void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *test, uint64_t seed)
 {
     struct mtest_cell *c = &setting->cell;
+    char key[DTP_MAX_ID];
 
-    setting->key = dtp_mix_text(seed, c->id);
+    setting->key = dtp_id_value(c->id, MTEST_KEY_AXIS, key) ? strtoull(key, NULL, 16)
+                                                            : dtp_mix_text(seed, c->id);
     if (!dtp_op_find(mtest_value(c, "op"), &setting->op))
         setting->op = DTP_SUM;
     setting->position = choice(setting, "position");

@@ -11,6 +11,7 @@ struct mtest_setting {
     const struct dtp_plan *plan;
     const struct dtp_cell *coordinates;
     uint64_t key;
+    bool is_named; /* by -cell */
     enum dtp_op op;
     int group;
     int peer_group;

@@ -1,12 +1,18 @@
 .PHONY: testing
+PAGE_FILES = runner/report/page.css runner/report/page.js
+EXTRA_DIST += $(PAGE_FILES)
 
 if BUILD_RUNNER
 RUNNER_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS) $(JANSSON_CFLAGS) \
     -DMEMTRIX_SRCDIR='"$(abs_top_srcdir)"' -DMEMTRIX_PKGLIBDIR='"$(pkglibdir)"'
 
 noinst_LTLIBRARIES += runner/librunner.la
-runner_librunner_la_CPPFLAGS = $(RUNNER_CPPFLAGS)
-runner_librunner_la_LIBADD = gpu/libgpunames.la dtp/libspelling.la $(GLIB_LIBS) $(JANSSON_LIBS)
+# The rest is for building reproducers.
+runner_librunner_la_CPPFLAGS = $(RUNNER_CPPFLAGS) -DMEMTRIX_COMPILER='"$(CC)"' \
+    -DMEMTRIX_MPI_FLAGS='"$(MPI_CPPFLAGS) $(MPI_LDFLAGS) $(MPI_LIBS)"' \
+    -DMEMTRIX_CUDA_FLAGS='"$(CUDA_CPPFLAGS)"' -DMEMTRIX_HIP_FLAGS='"$(HIP_CPPFLAGS)"' \
+    -DMEMTRIX_ZE_FLAGS='"$(ZE_CPPFLAGS)"'
+runner_librunner_la_LIBADD = gpu/libgpunames.la dtp/libdtp.la $(GLIB_LIBS) $(JANSSON_LIBS)
 
 # What users write
 runner_librunner_la_SOURCES = \
@@ -68,6 +74,37 @@ runner_librunner_la_SOURCES += \
     runner/report/tap.c \
     runner/report/xml.c
 
+runner_librunner_la_SOURCES += runner/report/page.c runner/report/page.h
+nodist_runner_librunner_la_SOURCES = runner/report/embedded.c
+CLEANFILES += runner/report/embedded.c
+
+runner/report/embedded.c: $(PAGE_FILES) build-aux/embed.awk
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $(srcdir)/build-aux/embed.awk \
+	    $(addprefix $(srcdir)/,$(PAGE_FILES)) >$@.tmp && mv $@.tmp $@
+
+# Findings, and the experiments on them
+runner_librunner_la_SOURCES += \
+    runner/findings/condition.c runner/findings/condition.h \
+    runner/findings/evidence.c runner/findings/evidence.h \
+    runner/findings/findings.c runner/findings/findings.h \
+    runner/findings/sentence.c runner/findings/sentence.h \
+    runner/findings/split.c runner/findings/split.h \
+    runner/findings/symptom.c runner/findings/symptom.h \
+    runner/explain/bug_report.c runner/explain/bug_report.h \
+    runner/explain/confirm.c runner/explain/confirm.h \
+    runner/explain/explain.c runner/explain/explain.h \
+    runner/explain/lab.c runner/explain/lab.h \
+    runner/explain/narrow.c runner/explain/narrow.h \
+    runner/explain/point.c runner/explain/point.h \
+    runner/explain/repro.c runner/explain/repro.h \
+    runner/explain/repro_accesses.c \
+    runner/explain/repro_calls.h \
+    runner/explain/repro_collectives.c \
+    runner/explain/repro_exchanges.c \
+    runner/explain/repro_memory.c runner/explain/repro_memory.h \
+    runner/explain/repro_type.c runner/explain/repro_type.h \
+    runner/explain/shape.c runner/explain/shape.h
+
 nobase_pkglibexec_PROGRAMS += runner/runtests
 runner_runtests_SOURCES = runner/main.c
 runner_runtests_CPPFLAGS = $(RUNNER_CPPFLAGS)
@@ -94,6 +131,10 @@ testing: all
 	./runtests -tests=testlist -xmlfile=summary.xml -tapfile=summary.tap \
 	    -junitfile=summary.junit.xml $(RUNTESTS_FLAGS)
 CLEANFILES += summary.xml summary.tap summary.junit.xml
+
+check_PROGRAMS += selftest/repro_writer
+selftest_repro_writer_CPPFLAGS = $(RUNNER_CPPFLAGS)
+selftest_repro_writer_LDADD = runner/librunner.la
 
 check_PROGRAMS += selftest/runner_fake
 selftest_runner_fake_CPPFLAGS = $(RUNNER_CPPFLAGS)

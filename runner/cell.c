@@ -1,5 +1,8 @@
 #include "runner/cell.h"
 
+#include "dtp/matrix.h"
+#include "dtp/signature.h"
+
 #include <string.h>
 
 const char *const status_names[] = { "pass", "skip", "fail", "crash", "timeout", "blocked", NULL };
@@ -31,6 +34,23 @@ char **id_axes(const char *id)
     const char *end = end_of_name(id);
 
     return g_strsplit(*end ? end + 1 : end, "/", -1);
+}
+
+guint64 type_extent(const char *name)
+{
+    char problem[128];
+    const struct dtp_type *type = *name ? dtp_signature_parse(name, problem, sizeof problem) : NULL;
+
+    return type ? type->extent : sizeof(int);
+}
+
+guint64 id_bytes(const char *id)
+{
+    char type[DTP_MAX_ID], count[DTP_MAX_ID];
+
+    dtp_id_value(id, "type", type);
+    dtp_id_value(id, "count", count);
+    return g_ascii_strtoull(count, NULL, 10) * type_extent(type);
 }
 
 bool id_has_axis(const char *id, const char *key_and_value)

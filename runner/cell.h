@@ -49,6 +49,10 @@ static inline double cell_work(const struct cell *cell)
 char *id_test(const char *id);
 /* The "key=value" parts after the name. */
 char **id_axes(const char *id);
+/* Its count times its type's extent; 0 if it has no count. */
+guint64 id_bytes(const char *id);
+/* Of a base type by name; that of an int if there is no such type. */
+guint64 type_extent(const char *name);
 bool id_has_axis(const char *id, const char *key_and_value);
 
 #endif

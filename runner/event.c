@@ -12,7 +12,8 @@ static const struct {
     [EVENT_CELL] = { "cell", 3 },   [EVENT_BEGIN] = { "begin", 1 }, [EVENT_END] = { "end", 5 },
     [EVENT_NOTE] = { "note", 3 },   [EVENT_CRASH] = { "crash", 3 }, [EVENT_STALL] = { "stall", 2 },
     [EVENT_FRAME] = { "frame", 5 }, [EVENT_INFO] = { "info", 2 },   [EVENT_RANK] = { "rank", 4 },
-    [EVENT_FATAL] = { "fatal", 1 }, [EVENT_DONE] = { "done", 0 },
+    [EVENT_FATAL] = { "fatal", 1 }, [EVENT_DONE] = { "done", 0 },   [EVENT_VALUE] = { "value", 3 },
+    [EVENT_SHAPE] = { "shape", 2 },
 };
 
 /* Fields past those that a kind has are left for later versions of the protocol. */

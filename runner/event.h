@@ -18,6 +18,8 @@ enum event_kind {
     EVENT_FRAME,
     EVENT_INFO,
     EVENT_RANK,
+    EVENT_VALUE,
+    EVENT_SHAPE,
     EVENT_FATAL,
     EVENT_DONE
 };

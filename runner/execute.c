@@ -104,31 +104,35 @@ static bool take_up_cell(json_t *entry, void *data, GError **error)
     return true;
 }
 
-static bool take_up_results(struct run *run)
+bool execute_check_platform(struct run *run)
 {
     const json_t *earlier = run->results.run;
     const struct platform *now = &run->platform;
+    g_autofree char *then = platform_describe(earlier);
+
+    if (strcmp(now->gpu, text_of(earlier, "gpu")) == 0 &&
+        strcmp(now->mpi ? now->mpi : "", text_of(earlier, "mpi")) == 0)
+        return true;
+    return set_error(&run->error, "that run was on %s, but this is %s with %s", then,
+                     now->mpi ? now->mpi : "an MPI", now->gpu);
+}
+
+static bool take_up_results(struct run *run)
+{
     g_autofree char *digest = digest_of(&run->plan);
 
-    if (strcmp(digest, text_of(earlier, "selection")) != 0)
+    if (strcmp(digest, text_of(run->results.run, "selection")) != 0)
         return set_error(
             &run->error,
             "the lists or the programs have changed since that run, which had other cells");
-    if (strcmp(now->gpu, text_of(earlier, "gpu")) != 0 ||
-        strcmp(now->mpi ? now->mpi : "", text_of(earlier, "mpi")) != 0) {
-        g_autofree char *then = platform_describe(earlier);
-
-        return set_error(&run->error, "that run was on %s, but this is %s with %s", then,
-                         now->mpi ? now->mpi : "an MPI", now->gpu);
-    }
-    platform_add_places(&run->platform, earlier);
-    return results_continue(&run->results, take_up_cell, &run->plan, &run->error);
+    platform_add_places(&run->platform, run->results.run);
+    return execute_check_platform(run) &&
+           results_continue(&run->results, take_up_cell, &run->plan, &run->error);
 }
 
-bool execute_prepare(struct run *run)
+bool execute_probe(struct run *run)
 {
-    GError **error = &run->error;
-    bool ok = launcher_open(&run->launcher, &run->options, &run->suite, error);
+    bool ok = launcher_open(&run->launcher, &run->options, &run->suite, &run->error);
 
     for (guint i = 0; ok && i < run->profiles->len; i++) {
         bool is_used = false;
@@ -136,15 +140,22 @@ bool execute_prepare(struct run *run)
         for (guint j = 0; j < run->plan.jobs->len; j++)
             is_used |= ((struct job *)run->plan.jobs->pdata[j])->profile == run->profiles->pdata[i];
         ok = !is_used || probe_platform(&run->platform, &run->launcher, run->profiles->pdata[i],
-                                        &run->suite, plan_has_matrix(&run->plan), error);
+                                        &run->suite, plan_has_matrix(&run->plan), &run->error);
     }
-    if (!ok || !(run->options.mode == OPTION_RESUME ? take_up_results(run) : begin_results(run)))
+    if (ok)
+        run->rerun = settings_rerun_command(&run->options, run->suite.runner, run->platform.gpu);
+    return ok;
+}
+
+bool execute_prepare(struct run *run)
+{
+    if (!execute_probe(run) ||
+        !(run->options.mode == OPTION_RESUME ? take_up_results(run) : begin_results(run)))
         return false;
     platform_store(&run->platform, run->results.run);
     json_object_set_new(run->results.run, "options", settings_value(&run->options));
     json_object_set_new(run->results.run, "lines", execute_lines(run));
-    run->rerun = settings_rerun_command(&run->options, run->suite.runner, run->platform.gpu);
-    return results_save_run(&run->results, error);
+    return results_save_run(&run->results, &run->error);
 }
 
 /* Counts by test. */

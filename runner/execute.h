@@ -6,6 +6,9 @@
 
 /* Each sets run->error if it fails. */
 bool execute_plan(struct run *run);
+bool execute_probe(struct run *run);
+/* After the probe: is it the MPI and the back end of the open results? */
+bool execute_check_platform(struct run *run);
 /* Probes, and makes the results folder or takes up the earlier one. */
 bool execute_prepare(struct run *run);
 void execute_run(struct run *run);

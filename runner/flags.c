@@ -73,6 +73,8 @@ const struct flag flags[OPTION_COUNT] = {
         "Run again what failed in it, with its own settings.", NULL },
     [OPTION_REPORT] = { "-report", "DIR", { NULL }, PATH | MODE,
         "Write its reports again.", NULL },
+    [OPTION_EXPLAIN] = { "-explain", "DIR", { NULL }, PATH | MODE,
+        "Narrow down its failures, and write reproducers; for 10m, or for -budget.", NULL },
     [OPTION_MERGE] = { "-merge", "DIR[,DIR]", { NULL }, MODE,
         "Join the shards of a run into -results.", NULL },
     [OPTION_SBATCH] = { "-sbatch", "N", { NULL }, MODE,

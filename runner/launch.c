@@ -247,7 +247,12 @@ static bool read_line(const char *line, void *data)
         close_open_cell(launch);
         launch->done = true;
         break;
+    case EVENT_SHAPE:
+        if (run->shapes)
+            json_object_set_new(run->shapes, fields[1], json_true());
+        break;
     case EVENT_CELL:
+    case EVENT_VALUE:
     case EVENT_INFO:
         break;
     }

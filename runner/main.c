@@ -2,6 +2,7 @@
 #include "config.h"
 #include "runner/batch.h"
 #include "runner/execute.h"
+#include "runner/explain/explain.h"
 #include "runner/merge.h"
 #include "runner/report/report.h"
 #include "runner/sbatch.h"
@@ -18,7 +19,8 @@ static bool take_settings(struct run *run)
     struct options *options = &run->options;
     const enum option mode = options->mode;
 
-    if (mode == OPTION_RESUME || mode == OPTION_REPORT || mode == OPTION_RERUN_FAILED) {
+    if (mode == OPTION_RESUME || mode == OPTION_REPORT || mode == OPTION_RERUN_FAILED ||
+        mode == OPTION_EXPLAIN) {
         g_autoptr(json_t) earlier = results_load_run(option_value(options, mode), &run->error);
 
         if (!earlier ||
@@ -30,6 +32,8 @@ static bool take_settings(struct run *run)
     }
     if (!options_interpret(options, &run->error))
         return false;
+    if (options->budget > 0)
+        run->deadline = run->started + (gint64)options->budget * G_USEC_PER_SEC;
     /* results/latest is about to move on. */
     for (size_t i = 0; i < G_N_ELEMENTS(earlier_runs); i++) {
         const char *given = option_value(options, earlier_runs[i]);
@@ -51,6 +55,8 @@ static bool act(struct run *run)
 
     if (mode == OPTION_REPORT)
         return true;
+    if (mode == OPTION_EXPLAIN)
+        return explain_run(run);
     if (mode == OPTION_MERGE)
         return merge_shards(&run->results, &run->options, &run->error);
     if (mode == OPTION_CHECKTESTS)

@@ -6,6 +6,8 @@
 #include "runner/launch.h"
 #include "runner/text.h"
 
+#include <string.h>
+
 /* Launchers limit the command line; cells that do not fit wait for the next launch. */
 #define MAX_SELECTION_BYTES 8000
 #define MAX_LOSSES 3
@@ -71,6 +73,21 @@ static long ask_for_cells(struct matrix *matrix, const struct test *test, long r
     return room - (long)option->len;
 }
 
+static long ask_by_id(struct matrix *matrix, const struct test *test, long room, GPtrArray *words)
+{
+    for (guint i = 0; i < test->cells->len && room > 0; i++) {
+        struct cell *cell = test->cells->pdata[i];
+        const int length = (int)(strlen(cell->id) - strlen(matrix->job->suffix));
+
+        if (is_due(matrix, cell)) {
+            g_ptr_array_add(matrix->asked, cell);
+            words_add(words, "-cell=%.*s", length, cell->id);
+            room -= length;
+        }
+    }
+    return room;
+}
+
 static struct command make_command(struct matrix *matrix)
 {
     struct run *run = matrix->run;
@@ -88,7 +105,7 @@ static struct command make_command(struct matrix *matrix)
         const struct test *test = job->tests->pdata[t];
 
         if (test->counts[STATUS_PENDING] > 0)
-            room = ask_for_cells(matrix, test, room, command.words);
+            room = (job->by_id ? ask_by_id : ask_for_cells)(matrix, test, room, command.words);
     }
     return command;
 }
@@ -107,7 +124,7 @@ static void block_cells(struct run *run, const struct test *test, const struct s
 
 static void learn_from_death(struct run *run, const struct cell *cell)
 {
-    const struct suspicion *suspicion = blocking_add_death(cell);
+    const struct suspicion *suspicion = cell->test->job->by_id ? NULL : blocking_add_death(cell);
 
     if (!suspicion)
         return;

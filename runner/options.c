@@ -69,7 +69,7 @@ static bool goes_with_mode(enum option mode, enum option option)
 
     if (option == mode || option == OPTION_HELP || option == OPTION_VERSION)
         return true;
-    if (mode == OPTION_RESUME)
+    if (mode == OPTION_RESUME || mode == OPTION_EXPLAIN)
         return !(traits & SELECTS) && option != OPTION_RESULTS;
     if (mode == OPTION_REPORT)
         return traits & REPORTS;

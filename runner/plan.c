@@ -92,6 +92,23 @@ static struct test *test_of(struct job *job, const char *id)
     return test;
 }
 
+static struct plan empty_plan(void)
+{
+    return (struct plan){ .jobs = g_ptr_array_new_with_free_func(job_free),
+                          .cells = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free) };
+}
+
+static struct cell *add_cell(struct plan *plan, struct job *job, const char *id)
+{
+    struct cell *cell = cell_new(id);
+
+    cell->test = test_of(job, id);
+    cell->test->counts[STATUS_PENDING]++;
+    g_ptr_array_add(cell->test->cells, cell);
+    g_hash_table_insert(plan->cells, cell->id, cell);
+    return cell;
+}
+
 static bool offer_cell(struct planner *planner, struct job *job, const char *id, guint64 index,
                        guint64 bytes, GError **error)
 {
@@ -105,13 +122,9 @@ static bool offer_cell(struct planner *planner, struct job *job, const char *id,
         return set_error(error, "the cell %s is already run by %s", id,
                          twin->test->job->line->place);
 
-    struct cell *cell = cell_new(id);
+    struct cell *cell = add_cell(planner->plan, job, id);
     cell->index = index;
     cell->bytes = bytes;
-    cell->test = test_of(job, id);
-    cell->test->counts[STATUS_PENDING]++;
-    g_ptr_array_add(cell->test->cells, cell);
-    g_hash_table_insert(planner->plan->cells, cell->id, cell);
     planner->plan->selected++;
     planner->plan->digest = planner->plan->digest * 1000003 + mtest_event_checksum(id, strlen(id));
     return true;
@@ -302,8 +315,7 @@ bool plan_make(struct plan *plan, const GPtrArray *lines, const GPtrArray *profi
     struct planner planner = { plan, options, wanted, used_globs, repeats, 0, NULL };
     bool ok = true;
 
-    plan->jobs = g_ptr_array_new_with_free_func(job_free);
-    plan->cells = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    *plan = empty_plan();
     for (guint i = 0; ok && i < lines->len * profiles->len; i++) {
         const struct list_line *line = lines->pdata[i % lines->len];
 
@@ -317,6 +329,27 @@ bool plan_make(struct plan *plan, const GPtrArray *lines, const GPtrArray *profi
     ok = ok && check_selection(&planner, error);
     g_free(planner.example);
     return ok;
+}
+
+void plan_make_named(struct plan *plan, const struct job *model, const struct list_line *line,
+                     const GPtrArray *ids)
+{
+    struct job *job = g_new(struct job, 1);
+
+    *job = *model;
+    job->line = line;
+    job->by_id = true;
+    job->id = g_strdup(model->id);
+    job->suffix = g_strdup(model->suffix);
+    job->tests = g_ptr_array_new_with_free_func(test_free);
+    *plan = empty_plan();
+    g_ptr_array_add(plan->jobs, job);
+    for (guint i = 0; i < ids->len; i++) {
+        g_autofree char *id = g_strconcat(ids->pdata[i], job->suffix, NULL);
+
+        if (!g_hash_table_contains(plan->cells, id))
+            add_cell(plan, job, id);
+    }
 }
 
 static void filter_test(struct plan *plan, struct test *test,

@@ -12,6 +12,7 @@ struct job {
     guint number;  /* among all lines and profiles, selected or not */
     char *unbuilt; /* why there is no program */
     bool is_matrix;
+    bool by_id; /* its cells need not be in the matrix, and none is ever blocked */
     guint64 time_limit;
     char *id;     /* made from the line */
     char *suffix; /* the line's own axes, which follow each id that a matrix program gives */
@@ -38,6 +39,9 @@ struct plan {
  * holds the only ids that may run. An empty selection is an error. */
 bool plan_make(struct plan *plan, const GPtrArray *lines, const GPtrArray *profiles,
                GHashTable *wanted, const struct options *options, GError **error);
+/* A plan of one job like `model`, with these cells of one test. The ids lack the job's suffix. */
+void plan_make_named(struct plan *plan, const struct job *model, const struct list_line *line,
+                     const GPtrArray *ids);
 /* Asks about each cell in running order, and drops those that are not kept. */
 void plan_filter(struct plan *plan, bool (*keep)(const struct cell *cell, void *data), void *data);
 void cell_set_status(struct cell *cell, enum status status, bool known);

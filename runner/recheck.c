@@ -38,8 +38,8 @@ void recheck_failures(struct run *run)
     }
     if (chosen->len == 0 || !run_may_start(run))
         return;
-    run->rechecks = fopen(path, "we");
-    if (!run->rechecks) {
+    run->aside = fopen(path, "we");
+    if (!run->aside) {
         cannot_write(path, &run->error);
         return;
     }
@@ -52,6 +52,6 @@ void recheck_failures(struct run *run)
         schedule_run_job(run, cell->test->job);
         cell_set_status(cell, first, false);
     }
-    if (fclose(g_steal_pointer(&run->rechecks)) != 0 && !run->error)
+    if (fclose(g_steal_pointer(&run->aside)) != 0 && !run->error)
         cannot_write(path, &run->error);
 }

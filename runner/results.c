@@ -145,6 +145,7 @@ bool results_continue(struct results *results, cell_reader *take, void *data, GE
         return cannot_write(path, error);
     json_object_set_new(results->run, "complete", json_false());
     json_object_del(results->run, "stopped");
+    json_object_del(results->run, "explained");
     json_object_del(results->run, "finished");
     return true;
 }
@@ -172,6 +173,14 @@ char *results_save_log(struct results *results, const char *text, GError **error
         path = g_strdup_printf("%s/%04u.txt", folder, ++results->logs);
     } while (g_file_test(path, G_FILE_TEST_EXISTS));
     return save_text(path, log, error) ? g_strdup_printf("logs/%04u.txt", results->logs) : NULL;
+}
+
+bool results_mark_explained(struct results *results, GError **error)
+{
+    g_autofree char *path = g_build_filename(results->folder, "run.json", NULL);
+
+    json_object_set_new(results->run, "explained", json_true());
+    return value_save(results->run, path, error);
 }
 
 bool results_save_run(struct results *results, GError **error)

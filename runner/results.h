@@ -33,6 +33,7 @@ bool results_append(struct results *results, const json_t *cell, GError **error)
 /* Returns the log's path from the folder, or null. */
 char *results_save_log(struct results *results, const char *text, GError **error);
 bool results_save_run(struct results *results, GError **error);
+bool results_mark_explained(struct results *results, GError **error);
 /* Closes the journal. `stopped` says why the run is incomplete, and is null if it is not. */
 bool results_finish(struct results *results, const char *stopped, GError **error);
 void results_clear(struct results *results);

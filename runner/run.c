@@ -29,9 +29,11 @@ void run_record(struct run *run, struct cell *cell, struct verdict verdict)
         return;
 
     g_autoptr(json_t) entry = journal_cell(cell->id, &verdict);
-    if (run->rechecks && !journal_append(run->rechecks, entry))
+    if (run->verdicts)
+        json_object_set(run->verdicts, cell->id, entry);
+    if (run->aside && !journal_append(run->aside, entry))
         cannot_write(run->results.folder, &run->error);
-    else if (!run->rechecks && results_append(&run->results, entry, &run->error))
+    else if (!run->aside && results_append(&run->results, entry, &run->error))
         progress_count(&run->progress, cell);
 }
 
@@ -56,7 +58,7 @@ char *run_save_log(struct run *run, const struct command *command, const struct 
     g_autofree char *log = g_strdup_printf("%s\nIt ran for %.1f s and %s.\n\n%s\n%s", words,
                                            ending->seconds, how, text, appendix);
 
-    return run->error ? NULL : results_save_log(&run->results, log, &run->error);
+    return run->error || run->verdicts ? NULL : results_save_log(&run->results, log, &run->error);
 }
 
 bool run_goes_on(const struct run *run)
@@ -66,9 +68,7 @@ bool run_goes_on(const struct run *run)
 
 bool run_has_time(struct run *run)
 {
-    const guint64 seconds = (g_get_monotonic_time() - run->started) / G_USEC_PER_SEC;
-
-    if (run->options.budget == 0 || seconds < run->options.budget)
+    if (run->deadline == 0 || g_get_monotonic_time() < run->deadline)
         return true;
     run->stopped = "budget";
     return false;

@@ -19,12 +19,15 @@ struct run {
     struct platform platform;
     struct results results;
     struct progress progress;
-    char *rerun; /* a command that lacks only -only= */
-    gint64 started;
-    guint8 wave;         /* the cells up to this one are due */
-    const char *stopped; /* "budget" or "stopfile", once that has cut the run short */
-    FILE *rechecks;      /* while it is open, verdicts go there */
-    GError *error;       /* once it is set, the run has no verdict and stops */
+    char *rerun;              /* a command that lacks only -only= */
+    gint64 started, deadline; /* the second is 0 if there is none */
+    guint8 wave;              /* the cells up to this one are due */
+    const char *stopped;      /* "budget" or "stopfile", once that has cut the run short */
+    FILE *aside;              /* while it is open, verdicts go there and not to the journal */
+    json_t
+        *verdicts; /* these two, unless null, collect those verdicts by id, and the shapes drawn */
+    json_t *shapes;
+    GError *error; /* once it is set, the run has no verdict and stops */
 };
 
 /* Journals the verdict, adding what is known about it and its rerun command. */

@@ -112,7 +112,8 @@ bool settings_restore(struct options *options, const json_t *stored, GError **er
 {
     const bool same_run = options->mode == OPTION_RESUME || options->mode == OPTION_CHECKTESTS;
 
-    if (options->mode == OPTION_RESUME || options->mode == OPTION_RERUN_FAILED) {
+    if (options->mode == OPTION_RESUME || options->mode == OPTION_RERUN_FAILED ||
+        options->mode == OPTION_EXPLAIN) {
         if (!move_to(options, text_of(stored, "folder"), error))
             return false;
         replace_variables(json_object_get(stored, "environment"));
@@ -123,7 +124,8 @@ bool settings_restore(struct options *options, const json_t *stored, GError **er
 
         /* Files outside the folder may hold a later run's reports by now. */
         const bool keeps_own =
-            same_run || (options->mode == OPTION_REPORT && option == OPTION_BASELINE);
+            same_run || (option == OPTION_BASELINE &&
+                         (options->mode == OPTION_REPORT || options->mode == OPTION_EXPLAIN));
 
         if (!(flag->traits & STORED) || options->values[option] ||
             (flag->traits & OWN && !keeps_own))

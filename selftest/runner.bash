@@ -2,7 +2,8 @@
 # A suite of fakes around the real runner: runner_fake.c as the probe and as `matrix`, and a
 # launcher that logs its arguments and starts one process.
 
-load common
+# shellcheck source=selftest/common.bash
+source "${BASH_SOURCE[0]%/*}/common.bash"
 
 setup() {
     require_runner

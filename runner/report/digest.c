@@ -8,6 +8,17 @@
 /* For each group, of new and of known failures. The first ones come with their details. */
 #define LISTED_CELLS 100
 #define DETAILED_CELLS 3
+#define SHOWN_CHARACTERS 600
+
+static void shown_cell_free(void *data)
+{
+    struct shown_cell *cell = data;
+
+    g_free(cell->id);
+    g_free(cell->message);
+    g_free(cell->rerun);
+    g_free(cell);
+}
 
 static void group_free(void *data)
 {
@@ -18,6 +29,7 @@ static void group_free(void *data)
     g_free(group->reason);
     g_string_free(group->news, TRUE);
     g_string_free(group->knowns, TRUE);
+    g_ptr_array_unref(group->shown);
     g_free(group);
 }
 
@@ -65,7 +77,8 @@ static struct group *find_group(GPtrArray *groups, GHashTable *by_name, const ch
         *group = (struct group){ .test = g_strdup(test),
                                  .name = g_strdup(name),
                                  .news = g_string_new(NULL),
-                                 .knowns = g_string_new(NULL) };
+                                 .knowns = g_string_new(NULL),
+                                 .shown = g_ptr_array_new_with_free_func(shown_cell_free) };
         g_ptr_array_add(groups, group);
         g_hash_table_insert(by_name, g_strdup(name), group);
     }
@@ -120,6 +133,25 @@ static void add_cell(const struct digest *digest, struct group *group, const jso
     }
 }
 
+static void show_cell(struct group *group, const json_t *cell)
+{
+    const bool known = flag_of(cell, "known");
+    const guint64 place = known ? group->shown->len : totals_new(&group->totals) - 1;
+    const char *message = text_of(cell, "message");
+
+    if (!status_is_failure(status_of(cell)) || place >= SHOWN_CELLS)
+        return;
+
+    struct shown_cell *shown = g_new(struct shown_cell, 1);
+    *shown =
+        (struct shown_cell){ status_of(cell), known, g_strdup(text_of(cell, "id")),
+                             g_utf8_substring(message, 0,
+                                              MIN(SHOWN_CHARACTERS, g_utf8_strlen(message, -1))),
+                             g_strdup(text_of(cell, "rerun")) };
+    g_ptr_array_insert(group->shown, (int)place, shown);
+    g_ptr_array_set_size(group->shown, (int)MIN(SHOWN_CELLS, group->shown->len));
+}
+
 void digest_take(struct digest *digest, const json_t *cell)
 {
     const json_t *axes = json_object_get(cell, "axes");
@@ -133,7 +165,10 @@ void digest_take(struct digest *digest, const json_t *cell)
 
     totals_count(&digest->totals, cell);
     digest->planned_cells_seen += !*text_of(cell, "near");
-    add_cell(digest, find_group(digest->cases, digest->cases_by_name, test, name), cell);
+
+    struct group *own = find_group(digest->cases, digest->cases_by_name, test, name);
+    add_cell(digest, own, cell);
+    show_cell(own, cell);
     add_cell(digest, find_group(digest->lines, digest->lines_by_name, test, line), cell);
 }
 

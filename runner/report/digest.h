@@ -4,6 +4,14 @@
 
 #include "runner/results.h"
 
+enum { SHOWN_CELLS = 20 };
+
+struct shown_cell {
+    enum status status;
+    bool known;
+    char *id, *message, *rerun;
+};
+
 /* Some cells that a report shows as one. */
 struct group {
     char *test;
@@ -13,6 +21,7 @@ struct group {
     char *reason;  /* of its first new failure; else of its first known one; else of a skip */
     GString *news; /* lists the new failures */
     GString *knowns;
+    GPtrArray *shown; /* a case's first failures, new ones before known ones */
 };
 
 struct digest {

@@ -1,7 +1,8 @@
 #include "runner/report/report.h"
 
-#include "runner/report/baseline.h"
+#include "runner/findings/findings.h"
 #include "runner/report/formats.h"
+#include "runner/report/page.h"
 #include "runner/report/rules.h"
 #include "runner/report/summary.h"
 #include "runner/text.h"
@@ -15,6 +16,7 @@ struct report {
     struct summary summary;
     struct baseline baseline;
     struct rule_use rules;
+    struct evidence evidence;
     GError *error;
 };
 
@@ -53,6 +55,7 @@ static bool take_cell(json_t *cell, void *data, GError **error G_GNUC_UNUSED)
     summary_take(&report->summary, cell);
     baseline_take(&report->baseline, cell);
     rule_use_take(&report->rules, cell);
+    evidence_take(&report->evidence, cell);
     return true;
 }
 
@@ -68,6 +71,51 @@ static void save(struct report *report, GString *text, const char *name, enum op
     g_string_free(text, TRUE);
 }
 
+/* Those of -explain if it has run, since experiments know better. */
+static json_t *find_findings(struct report *report)
+{
+    g_autofree char *path = g_build_filename(report->folder, FINDINGS_FILE, NULL);
+
+    if (flag_of(report->digest.run, "explained") && g_file_test(path, G_FILE_TEST_EXISTS))
+        return value_load(path, first_error(report));
+    return findings_of(&report->evidence);
+}
+
+static void print_findings(const struct report *report, const json_t *findings)
+{
+    if (json_array_size(findings) == 0)
+        return;
+    print_text("\nFindings:");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+
+        print_text("%3zu. %s", i + 1, text_of(finding, "summary"));
+        if (*text_of(finding, "report"))
+            print_text("     %s/%s%s", report->folder, text_of(finding, "report"),
+                       *text_of(finding, "repro") ? ", with repro.c" : "");
+    }
+    if (!flag_of(report->digest.run, "explained"))
+        print_text("To narrow them down and get reproducers: runtests -explain=%s", report->folder);
+}
+
+static void write_page(struct report *report, const json_t *findings)
+{
+    const struct digest *digest = &report->digest;
+    g_autofree char *incomplete = digest_incomplete(digest);
+    g_autofree char *path = g_build_filename(report->folder, "report.html", NULL);
+    const char *verdict = digest->totals.known > 0 ? "no new failures" : "passed";
+
+    if (totals_new(&digest->totals) > 0)
+        verdict = "failed";
+    else if (incomplete)
+        verdict = "incomplete";
+    else if (digest->totals.of[STATUS_PASS] + digest->totals.known == 0)
+        verdict = "no verdict";
+
+    g_autoptr(GString) page = format_page(digest, &report->baseline, findings, verdict);
+    save_text(path, page, first_error(report));
+}
+
 static void write_and_print(struct report *report)
 {
     const struct digest *digest = &report->digest;
@@ -78,11 +126,17 @@ static void write_and_print(struct report *report)
     save(report, format_mpich_xml(digest, !option_value(report->options, OPTION_NOXMLCLOSE)), NULL,
          OPTION_XMLFILE);
     baseline_finish(&report->baseline, report->folder, first_error(report));
-    summary_print(&report->summary, digest, report->folder);
-    rule_use_report(&report->rules, report->folder, first_error(report));
-    baseline_print(&report->baseline);
+    if (report->options->mode != OPTION_EXPLAIN) {
+        summary_print(&report->summary, digest, report->folder);
+        rule_use_report(&report->rules, report->folder, first_error(report));
+        baseline_print(&report->baseline);
+    }
     if (rules)
         rules_write(digest, report->folder, rules, first_error(report));
+
+    g_autoptr(json_t) findings = find_findings(report);
+    write_page(report, findings);
+    print_findings(report, findings);
 }
 
 static enum exit_status conclude(struct report *report, const GError *earlier)
@@ -118,6 +172,7 @@ enum exit_status report_all(const struct results *results, const struct options 
 
     digest_open(&report.digest, results, first_error(&report));
     summary_open(&report.summary);
+    evidence_open(&report.evidence);
     baseline_open(&report.baseline, option_value(options, OPTION_BASELINE), first_error(&report));
     rule_use_open(&report.rules, option_value(options, OPTION_KNOWN));
     if (journal_read(results->folder, CELLS_FILE, take_cell, &report, NULL, first_error(&report)))
@@ -128,6 +183,7 @@ enum exit_status report_all(const struct results *results, const struct options 
     summary_clear(&report.summary);
     baseline_clear(&report.baseline);
     rule_use_clear(&report.rules);
+    evidence_clear(&report.evidence);
     g_clear_error(&report.error);
     return status;
 }

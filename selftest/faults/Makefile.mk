@@ -4,6 +4,7 @@ selftest_faults_memtrix_faults_la_SOURCES = \
     selftest/faults/alter.c selftest/faults/alter.h \
     selftest/faults/call.c selftest/faults/call.h \
     selftest/faults/comm.c selftest/faults/comm.h \
+    selftest/faults/conditions.c selftest/faults/conditions.h \
     selftest/faults/faults.c selftest/faults/faults.h \
     selftest/faults/late.c selftest/faults/late.h \
     selftest/faults/lose.c selftest/faults/lose.h \

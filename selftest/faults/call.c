@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "selftest/faults/conditions.h"
 #include "selftest/faults/settings.h"
 #include "selftest/faults/support.h"
 
@@ -19,7 +20,10 @@ static bool has_data_for(const struct fault *fault, const struct call *call)
 
 static bool selects(const struct settings *settings, const struct call *call)
 {
+    /* All ranks must come as far as the pair. */
     return settings->fault && settings_select_name(call->name) &&
+           (!settings->pair || has_memory_pair(call, settings->pair)) &&
+           (!settings->constructor || has_constructor(&call->posted, settings->constructor)) &&
            (settings->fault->collective || settings->rank == settings->own_rank) &&
            (settings->round == 0 || settings->round == call->round) &&
            call_bytes(call) >= settings->min_bytes &&

@@ -56,6 +56,8 @@ static void read_settings(void)
     settings.rank = (int)number("MEMTRIX_FAULT_RANK", ranks - 1);
     settings.round = (int)number("MEMTRIX_FAULT_ROUND", INT_MAX);
     settings.nth = number("MEMTRIX_FAULT_NTH", INT_MAX);
+    settings.pair = text("MEMTRIX_FAULT_PAIR", NULL);
+    settings.constructor = text("MEMTRIX_FAULT_CONSTRUCTOR", NULL);
     settings.min_bytes = number("MEMTRIX_FAULT_MIN_BYTES", SIZE_MAX);
     settings.in_place_only = number("MEMTRIX_FAULT_IN_PLACE", 1);
     settings.log = log ? open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : STDERR_FILENO;

@@ -13,6 +13,8 @@ struct settings {
     size_t nth; /* 0 for all */
     size_t min_bytes;
     bool in_place_only;
+    const char *pair; /* these two are null for all */
+    const char *constructor;
     int log;
 };
 

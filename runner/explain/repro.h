@@ -1,0 +1,17 @@
+/* Writes a program that does what one cell does, with nothing but MPI and the vendor's API. */
+#ifndef RUNNER_EXPLAIN_REPRO_H
+#define RUNNER_EXPLAIN_REPRO_H
+
+#include "runner/explain/point.h"
+#include "runner/explain/repro_memory.h"
+
+/* In what it prints for wrong data, and when it cannot do its own part. */
+#define REPRO_COMPLAINT "expected"
+#define REPRO_OWN_ERROR "the reproducer cannot go on"
+
+/* The host's, unless the point has GPU memory that the MPI can tell from the host's. */
+const struct vendor *repro_vendor(const json_t *point, const char *gpu);
+/* Null if there is none for this test. */
+GString *repro_source(const json_t *point, const struct vendor *vendor, const char *summary);
+
+#endif

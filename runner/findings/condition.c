@@ -1,0 +1,180 @@
+#include "runner/findings/condition.h"
+
+#include "gpu/gpu.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How likely a clause may be to fit by chance. */
+#define CHANCE 0.02
+
+struct search {
+    const struct evidence *evidence;
+    const GPtrArray *failures;
+    GPtrArray *passes; /* those that meet the condition so far */
+    guint64 *smallest; /* failure, by test */
+};
+
+/* A clause, or the size if it has no values. */
+struct candidate {
+    struct clause clause;
+    double chance; /* its logarithm */
+};
+
+bool clause_holds(struct clause clause, const struct sample *sample)
+{
+    if (clause.axis == EITHER_AXIS)
+        return (clause.values >> sample->values[EVEN_AXIS] |
+                clause.values >> sample->values[ODD_AXIS]) &
+               1;
+    return clause.values >> sample->values[clause.axis] & 1;
+}
+
+static bool meets(const struct search *search, struct clause clause, const struct sample *sample)
+{
+    return clause.values ? clause_holds(clause, sample)
+                         : sample->bytes >= search->smallest[sample->test];
+}
+
+static guint count_meeting(const struct search *search, struct clause clause,
+                           const GPtrArray *samples)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < samples->len; i++)
+        count += meets(search, clause, samples->pdata[i]);
+    return count;
+}
+
+static double log_choose(double all, double some)
+{
+    return lgamma(all + 1) - lgamma(some + 1) - lgamma(all - some + 1);
+}
+
+/* If failures fell at random, how likely is it that all meet one of the `ways` clauses like this?
+ */
+static void consider(const struct search *search, struct clause clause, double log_ways,
+                     struct candidate *best)
+{
+    const guint failures = search->failures->len;
+
+    if (count_meeting(search, clause, search->failures) < failures)
+        return;
+
+    const guint kept = count_meeting(search, clause, search->passes);
+    const double chance = log_ways + log_choose(kept + failures, failures) -
+                          log_choose(search->passes->len + failures, failures);
+    if (kept < search->passes->len && chance < best->chance)
+        *best = (struct candidate){ clause, chance };
+}
+
+static guint64 values_in(const GPtrArray *samples, int axis)
+{
+    guint64 values = 0;
+
+    for (guint i = 0; i < samples->len; i++)
+        values |= (guint64)1 << ((const struct sample *)samples->pdata[i])->values[axis];
+    return values;
+}
+
+static struct candidate best_candidate(const struct search *search, guint tests)
+{
+    struct candidate best = { .chance = log(CHANCE) };
+    const guint64 device = 2U << GPU_DEVICE, managed = 2U << GPU_MANAGED;
+
+    for (int kind = 0; kind < GPU_KIND_COUNT; kind++)
+        consider(search, (struct clause){ EITHER_AXIS, 2U << kind }, log(GPU_MATRIX_KIND_COUNT),
+                 &best);
+    consider(search, (struct clause){ EITHER_AXIS, device | managed }, log(GPU_MATRIX_KIND_COUNT),
+             &best);
+    for (int axis = 0; axis < (int)search->evidence->axes->len; axis++) {
+        const guint64 failed = values_in(search->failures, axis),
+                      all = failed | values_in(search->passes, axis);
+
+        if (failed >> (MOST_VALUES - 1))
+            continue;
+        consider(search, (struct clause){ axis, failed },
+                 log_choose(__builtin_popcountll(all), __builtin_popcountll(failed)), &best);
+    }
+    /* Each test has a threshold of its own to fit. */
+    consider(search, (struct clause){ 0 }, tests * log(2) + 1, &best);
+    return best;
+}
+
+/* The memory comes first. */
+static int compare_clauses(const void *left, const void *right)
+{
+    return (((const struct clause *)left)->axis + 1) % (EITHER_AXIS + 1) -
+           (((const struct clause *)right)->axis + 1) % (EITHER_AXIS + 1);
+}
+
+/* If one side has other memory, then "either side" is the other one. */
+static void name_sides(struct condition *condition)
+{
+    struct clause *const end = condition->clauses + condition->count;
+
+    for (struct clause *either = condition->clauses; either < end; either++) {
+        for (const struct clause *side = condition->clauses; side < end; side++) {
+            if (either->axis == EITHER_AXIS && side->axis <= ODD_AXIS &&
+                !(side->values & either->values))
+                either->axis = side->axis == EVEN_AXIS ? ODD_AXIS : EVEN_AXIS;
+        }
+    }
+    qsort(condition->clauses, condition->count, sizeof *condition->clauses, compare_clauses);
+}
+
+struct condition condition_of(const struct evidence *evidence, const GPtrArray *failures)
+{
+    g_autoptr(GPtrArray) passes = g_ptr_array_new();
+    g_autofree guint64 *smallest = g_new0(guint64, evidence->tests->len);
+    g_autofree bool *is_seen = g_new0(bool, evidence->tests->len);
+    const struct search search = { evidence, failures, passes, smallest };
+    struct condition condition = { .count = 0 };
+    guint tests = 0;
+
+    for (guint i = 0; i < failures->len; i++) {
+        const struct sample *failure = failures->pdata[i];
+        const GArray *own = evidence->passes->pdata[failure->test];
+        const bool is_first = !is_seen[failure->test];
+
+        for (guint p = 0; is_first && p < own->len; p++)
+            g_ptr_array_add(passes, &g_array_index(own, struct sample, p));
+        smallest[failure->test] =
+            is_first ? failure->bytes : MIN(smallest[failure->test], failure->bytes);
+        is_seen[failure->test] = true;
+        tests += is_first;
+    }
+    for (struct candidate best; condition.count < G_N_ELEMENTS(condition.clauses) &&
+                                (best = best_candidate(&search, tests)).chance < log(CHANCE);) {
+        if (best.clause.values)
+            condition.clauses[condition.count++] = best.clause;
+        condition.needs_size |= !best.clause.values;
+        for (guint i = passes->len; i-- > 0;) {
+            if (!meets(&search, best.clause, passes->pdata[i]))
+                g_ptr_array_remove_index_fast(passes, i);
+        }
+    }
+    name_sides(&condition);
+    condition.passes = passes->len;
+    return condition;
+}
+
+json_t *condition_value(const struct evidence *evidence, const struct condition *condition)
+{
+    json_t *when = json_object();
+
+    for (const struct clause *clause = condition->clauses;
+         clause < condition->clauses + condition->count; clause++) {
+        const bool is_either = clause->axis == EITHER_AXIS;
+        const GPtrArray *names = evidence->values[is_either ? EVEN_AXIS : clause->axis];
+        json_t *values = json_array();
+
+        for (guint value = 0; value < names->len; value++) {
+            if (clause->values >> value & 1)
+                json_array_append_new(values, text_value(names->pdata[value]));
+        }
+        json_object_set_new(when, is_either ? "memory" : evidence->axes->pdata[clause->axis],
+                            values);
+    }
+    return when;
+}

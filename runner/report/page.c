@@ -1,0 +1,166 @@
+#include "runner/report/page.h"
+
+#include "runner/text.h"
+
+#include <string.h>
+
+/* Of the squares' failed cells, all together. */
+#define MOST_CELL_BYTES (3 << 20)
+#define LISTED_CHANGES 200
+
+/* The Makefile turns page.css and page.js into these. */
+extern const char page_css[], page_js[];
+
+static void add_text(GString *html, const char *before, const char *text, const char *after)
+{
+    g_autofree char *escaped = markup_text(text);
+
+    g_string_append_printf(html, "%s%s%s", before, escaped, after);
+}
+
+static void add_heading(GString *html, const struct digest *digest, const char *verdict)
+{
+    const struct totals *totals = &digest->totals;
+    g_autofree char *incomplete = digest_incomplete(digest);
+    g_autofree char *counts = g_strdup_printf(
+        "%" G_GUINT64_FORMAT " passed, %" G_GUINT64_FORMAT " failed (%" G_GUINT64_FORMAT
+        " known), %" G_GUINT64_FORMAT " skipped",
+        totals->of[STATUS_PASS], totals_failed(totals), totals->known, totals->of[STATUS_SKIP]);
+
+    add_text(html, "<h1>Memtrix: ", verdict, "</h1>\n");
+    add_text(html, "<p class=counts>", counts, "</p>\n");
+    if (incomplete)
+        add_text(html, "<p><strong>", incomplete, "</strong></p>\n");
+    add_text(html, "<p>", digest->platform, ". ");
+    add_text(html, "Level ", text_of(json_object_get(digest->run, "options"), "level"), ", ");
+    add_text(html, "started ", text_of(digest->run, "started"), ".</p>\n");
+}
+
+static void add_findings(GString *html, const json_t *findings)
+{
+    if (json_array_size(findings) == 0)
+        return;
+    g_string_append(html, "<h2>Findings</h2>\n<ol id=findings>\n");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+
+        add_text(html, "<li>", text_of(finding, "summary"), "");
+        if (*text_of(finding, "report"))
+            add_text(html, " <a href=\"./", text_of(finding, "report"), "\">Bug report</a>");
+        if (*text_of(finding, "repro"))
+            add_text(html, " <a href=\"./", text_of(finding, "repro"), "\">Reproducer</a>");
+        g_string_append_c(html, '\n');
+    }
+    g_string_append(html, "</ol>\n");
+}
+
+static void add_changes(GString *html, const struct baseline *baseline)
+{
+    if (!baseline->platform)
+        return;
+    add_text(html, "<h2>Since the baseline</h2>\n<p>It ran on ", baseline->platform, ".</p>\n");
+    for (int change = 0; change < CHANGE_COUNT; change++) {
+        const GPtrArray *ids = baseline->changes[change];
+
+        g_string_append_printf(html, "<details class=changes><summary>%s: %u</summary><pre>",
+                               change_headings[change], ids->len);
+        for (guint i = 0; i < MIN(ids->len, LISTED_CHANGES); i++)
+            add_text(html, "", ids->pdata[i], "\n");
+        g_string_append_printf(html, "%s</pre></details>\n",
+                               ids->len > LISTED_CHANGES ? "changes.tsv has the rest." : "");
+    }
+}
+
+/* Most reruns are one command and the cell's id, so each command is there once. */
+static json_t *cell_value(const struct digest *digest, const struct shown_cell *cell,
+                          json_t *commands)
+{
+    const char *only = g_strrstr(cell->rerun, " -only=");
+    const char *quoted = g_strrstr(cell->rerun, " '-only=");
+    const char *end = quoted && (!only || quoted > only) ? quoted : only ? only : cell->rerun;
+    g_autofree char *command = g_strndup(cell->rerun, end - cell->rerun);
+
+    if (!json_object_get(commands, command))
+        set_number(commands, command, json_object_size(commands));
+    return json_pack("{ss ss sb ss ss sO ss}", "id", cell->id, "status", status_names[cell->status],
+                     "known", cell->known, "message", cell->message, "note",
+                     digest_recheck_note(digest, cell->id), "command",
+                     json_object_get(commands, command), "only", end);
+}
+
+/* The most cells that each square can show. */
+static guint cells_that_fit(const struct digest *digest)
+{
+    size_t bytes = 0;
+
+    for (guint depth = 0; depth < SHOWN_CELLS; depth++) {
+        for (guint i = 0; i < digest->cases->len; i++) {
+            const GPtrArray *shown = ((struct group *)digest->cases->pdata[i])->shown;
+            const struct shown_cell *cell = depth < shown->len ? shown->pdata[depth] : NULL;
+
+            bytes += cell ? 2 * strlen(cell->id) + strlen(cell->message) + 100 : 0;
+        }
+        if (bytes > MOST_CELL_BYTES)
+            return MAX(depth, 1);
+    }
+    return SHOWN_CELLS;
+}
+
+static char *data_of(const struct digest *digest)
+{
+    const guint most = cells_that_fit(digest);
+    g_autoptr(json_t) data = json_pack("{s[] s{}}", "squares", "commands");
+
+    for (guint i = 0; i < digest->cases->len; i++) {
+        const struct group *group = digest->cases->pdata[i];
+        const struct totals *totals = &group->totals;
+        json_t *cells = json_array();
+
+        for (guint c = 0; c < MIN(most, group->shown->len); c++)
+            json_array_append_new(cells, cell_value(digest, group->shown->pdata[c],
+                                                    json_object_get(data, "commands")));
+        json_array_append_new(
+            json_object_get(data, "squares"),
+            json_pack("{ss ss sI sI sI sI ss so}", "test", group->test, "name", group->name, "pass",
+                      (json_int_t)totals->of[STATUS_PASS], "skip",
+                      (json_int_t)totals->of[STATUS_SKIP], "failed",
+                      (json_int_t)totals_failed(totals), "known", (json_int_t)totals->known,
+                      "reason", totals_failed(totals) == 0 && group->reason ? group->reason : "",
+                      "cells", cells));
+    }
+
+    g_autofree char *text = json_dumps(data, JSON_COMPACT);
+    g_auto(GStrv) pieces = g_strsplit(text ? text : "", "<", -1);
+    /* With no "<" in it, nothing can end the script element. */
+    return g_strjoinv("\\u003c", pieces);
+}
+
+GString *format_page(const struct digest *digest, const struct baseline *baseline,
+                     const json_t *findings, const char *verdict)
+{
+    g_autofree char *data = data_of(digest);
+    GString *html =
+        g_string_new("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                     "<meta name=viewport content=\"width=device-width\">\n"
+                     "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+                     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
+
+    add_text(html, "<title>Memtrix: ", verdict, "</title>\n");
+    g_string_append_printf(html, "<style>\n%s</style>\n", page_css);
+    add_heading(html, digest, verdict);
+    add_findings(html, findings);
+    add_changes(html, baseline);
+    g_string_append_printf(
+        html,
+        "<h2>Tests</h2>\n"
+        "<p>Rows are the memory of even ranks, and columns that of odd ranks. "
+        "<b>✗ n</b>: new failures. <b>k n</b>: known ones. <b>✓</b>: passed. <b>–</b>: "
+        "skipped.</p>\n"
+        "<p><label>Filter <input id=filter type=search></label> "
+        "<label><input id=failing type=checkbox> Only tests that failed</label></p>\n"
+        "<noscript>The maps need JavaScript.</noscript>\n<main id=maps></main>\n"
+        "<dialog id=square aria-label=\"A square's cells\"></dialog>\n"
+        "<script id=data type=application/json>%s</script>\n<script>\n%s</script>\n</html>\n",
+        data, page_js);
+    return html;
+}

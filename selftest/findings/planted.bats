@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# Plants faults under conditions that the runner is not told, and demands them back as findings.
+# Each test changes its own copy of the settings, as meant.
+# shellcheck disable=SC2030,SC2031
+
+bats_require_minimum_version 1.5.0
+load ../common
+
+setup() {
+    require_runner
+    cd "$BATS_TEST_TMPDIR" || return
+    unset "${!MTEST_@}"
+    export MEMTRIX_FAULT=flip MEMTRIX_FAULT_RANK=1 MEMTRIX_FAULT_LOG=/dev/null
+    export INJECTOR=$BUILDDIR/selftest/faults/.libs/memtrix-faults.so
+    export MPITEST_PROGRAM_WRAPPER=$PWD/wrapper
+    wrapper </dev/null
+    ln -s "$BUILDDIR"/tests/{pt2pt/sendrecv,coll/reductions,coll/movement} .
+    gpu=sim
+}
+
+# wrapper <COMMANDS: they run before each program but the probe, which gets no fault.
+wrapper() {
+    {
+        cat <<'END'
+#!/bin/sh
+case "$*" in *memtrix-probe*) exec "$@" ;; esac
+END
+        cat
+        cat <<'END'
+[ -z "$MEMTRIX_FAULT" ] || export LD_PRELOAD="$LD_PRELOAD:$INJECTOR"
+exec "$@"
+END
+    } >wrapper
+    chmod +x wrapper
+}
+
+# explain COUNTS OPTION...: runs the list, and then the experiments.
+explain() {
+    sed -i "s/\$/ arg=-typelist=MPI_INT arg=-counts=$1/" testlist
+    run -1 timeout -k 5 120 "$RUNTESTS" -gpu="$gpu" -level=standard -results=r "${@:2}"
+    echo "$output"
+    # shellcheck disable=SC2034
+    sentences=$output
+    timeout -k 5 120 "$RUNTESTS" -explain=r || (($? == 1))
+    cat r/findings.json
+}
+
+# findings FILTER: the jq filter is true of them.
+findings() {
+    jq -e "$1" r/findings.json
+}
+
+# The commands of each report must fail with the fault, and pass without it.
+reproducers_tell() {
+    local source command
+    findings 'all(.repro)'
+    for source in $(jq -r '.[].repro' r/findings.json); do
+        run ! grep -i 'include.*mtest' "r/$source"
+        command=$(grep '/repro$' "r/${source%/*}/report.md")
+        run ! timeout -k 5 60 sh -c "$command"
+        [[ $output == *"expected"*"found"* ]]
+        MEMTRIX_FAULT='' timeout -k 5 60 sh -c "$command"
+    done
+}
+
+@test "a size threshold is found to the element" {
+    echo 'sendrecv 2' >testlist
+    export MEMTRIX_FAULT_CALL="MPI_Recv*" MEMTRIX_FAULT_MIN_BYTES=12340
+    explain 1,50,1000,5000,9000 -only='pt2pt/recv/*' -skip='*/layout=*'
+    [[ $sentences == *"Recv gives wrong data, from 20000 bytes on."* ]]
+    findings 'length == 1 and .[0].min_bytes == 12340 and .[0].when == {} and .[0].size == "from"'
+    reproducers_tell
+}
+
+@test "one memory pair is found" {
+    [[ -f $BUILDDIR/gpu/sim/cuda/.libs/libcuda.so.1 ]] || skip "built without CUDA's headers"
+    echo 'reductions 4' >testlist
+    export MEMTRIX_FAULT_CALL="MPI_Allreduce*" MEMTRIX_FAULT_PAIR=device/reg_host MTEST_SIM=open
+    gpu=sim-cuda
+    explain 7,300 -only='coll/allreduce/*' -skip='*/layout=*' -skip='*/comm=*' -skip='*/buffers=*' -level=full
+    [[ $sentences == *"when even ranks have device memory and odd ranks have reg_host memory"* ]]
+    # The injector sees the receive buffers of the communicator's first two ranks.
+    findings 'length == 1 and .[0].np == 2 and
+        (.[0].when | del(.buffers, .comm)) == {even: ["device"], odd: ["reg_host"]}'
+    reproducers_tell
+}
+
+@test "in place only is found" {
+    echo 'reductions 4' >testlist
+    export MEMTRIX_FAULT_CALL="MPI_Allreduce*" MEMTRIX_FAULT_IN_PLACE=1
+    explain 7,300 -only='coll/allreduce/*' -skip='*/layout=*'
+    [[ $sentences == *"Allreduce gives wrong data when the call is in place"* ]]
+    findings 'length == 1 and .[0].when == {in_place: ["yes"]} and .[0].min_bytes == 4'
+    reproducers_tell
+}
+
+@test "one datatype constructor is found" {
+    echo 'sendrecv 2' >testlist
+    export MEMTRIX_FAULT_CALL="MPI_Recv*" MEMTRIX_FAULT_CONSTRUCTOR=subarray
+    explain 12,60,300 -only='pt2pt/recv/*'
+    findings 'length == 1 and .[0].when.constructor == ["subarray"] and .[0].size != "from"'
+    [[ $(grep -c MPI_Type_create_ r/findings/01/repro.c) == 1 ]]
+    reproducers_tell
+}
+
+@test "two unrelated faults with one symptom are two findings" {
+    printf '%s\n' 'sendrecv 2' 'reductions 4' >testlist
+    wrapper <<'END'
+export MEMTRIX_FAULT_CALL="MPI_Recv*" MEMTRIX_FAULT_MIN_BYTES=1000
+if [ "${1##*/}" = reductions ] || grep -qs MPI_Allreduce "$1.c"; then
+    export MEMTRIX_FAULT_CALL="MPI_Allreduce*" MEMTRIX_FAULT_MIN_BYTES=0 MEMTRIX_FAULT_IN_PLACE=1
+fi
+END
+    explain 7,300 -only='pt2pt/recv/*' -only='coll/allreduce/*' -skip='*/layout=*'
+    findings 'map([.tests, .when, .min_bytes]) | sort == [
+        [["coll/allreduce"], {in_place: ["yes"]}, 4], [["pt2pt/recv"], {}, 1000]]'
+    reproducers_tell
+}
+
+@test "a failure that does not repeat is called so, and gets no reproducer" {
+    echo 'sendrecv 2' >testlist
+    export MEMTRIX_FAULT_CALL="MPI_Recv*"
+    wrapper <<<'[ ! -d r/findings ] || MEMTRIX_FAULT='
+    explain 7 -only='pt2pt/recv/*' -skip='*/layout=*'
+    findings 'length == 1 and (.[0] | .repeats == "no" and .repro == null and
+        (.summary | contains("did not happen again")))'
+}

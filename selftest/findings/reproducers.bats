@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# Writes a reproducer for each call. It must pass on a sound MPI, and fail with a fault in that call.
+
+bats_require_minimum_version 1.5.0
+load ../common
+
+setup() {
+    require_runner
+    cd "$BATS_TEST_TMPDIR" || return
+    # shellcheck source=build-aux/known.bash
+    source "$SRCDIR/build-aux/known.bash"
+    mapfile -t left_out < <(known_skips .)
+}
+
+# Of each test, the cell with the longest id, which has the most unusual values.
+cells_of() {
+    (cd "$BUILDDIR" && "$RUNTESTS" -list -level=smoke -only="$1" "${left_out[@]}" \
+        -skip='*/count=[01]' -skip='*/count=[01]/*' -skip='rma/lock_contention/*' \
+        -skip='rma/atomic_counter/*' -skip='rma/win_shared_query/*' 2>/dev/null) |
+        awk -F / '{ test = $2 } length > length(longest[test]) { longest[test] = $0 }
+            END { for (test in longest) print longest[test] }' | sort
+}
+
+# fails_with FAULT CALLS RANK
+fails_with() {
+    ! MEMTRIX_FAULT=$1 MEMTRIX_FAULT_CALL=$2 MEMTRIX_FAULT_RANK=$3 MEMTRIX_FAULT_LOG=/dev/null \
+        LAUNCH_PRELOAD=$BUILDDIR/selftest/faults/.libs/memtrix-faults.so launch "$ranks" ./repro >said 2>&1 &&
+        grep -q 'expected.*found' said
+}
+
+# each_tells PATTERN LEAST
+each_tells() {
+    local id ranks call ids wrong=0
+    mapfile -t ids < <(cells_of "$1")
+    ((${#ids[@]} >= $2))
+    for id in "${ids[@]}"; do
+        IFS=/ read -r _ call ranks _ <<<"$id"
+        ranks=${ranks#np=}
+        if ! "$BUILDDIR/selftest/repro_writer" sim "$id" >repro.c ||
+            ! "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro; then
+            echo "does not build: $id" && wrong=1
+        elif ! launch "$ranks" ./repro; then
+            echo "fails by itself: $id" && wrong=1
+        elif ! tells_fault "MPI_$call*"; then
+            echo "misses the fault: $id" && wrong=1
+        fi
+    done
+    ((wrong == 0))
+}
+
+# Which rank has a result, and whether the call has one or delivers one, depends on the cell.
+tells_fault() {
+    local fault rank
+    for fault in flip sent_flip drop; do
+        for ((rank = ranks - 1; rank >= 0; rank--)); do
+            ! fails_with "$fault" "$1" "$rank" || return 0
+        done
+    done
+    false
+}
+
+@test "point-to-point calls" {
+    each_tells 'pt2pt/*' 19
+}
+
+@test "collectives" {
+    each_tells 'coll/*' 40
+}
+
+@test "one-sided calls" {
+    each_tells 'rma/*' 10
+}
