@@ -88,9 +88,11 @@ runner_librunner_la_SOURCES += \
     runner/findings/evidence.c runner/findings/evidence.h \
     runner/findings/findings.c runner/findings/findings.h \
     runner/findings/sentence.c runner/findings/sentence.h \
+    runner/findings/kin.c runner/findings/kin.h \
     runner/findings/split.c runner/findings/split.h \
     runner/findings/symptom.c runner/findings/symptom.h \
     runner/explain/bug_report.c runner/explain/bug_report.h \
+    runner/explain/conclusion.c runner/explain/conclusion.h \
     runner/explain/confirm.c runner/explain/confirm.h \
     runner/explain/explain.c runner/explain/explain.h \
     runner/explain/lab.c runner/explain/lab.h \

@@ -58,6 +58,7 @@ GString *bug_report(const json_t *run, const json_t *finding, const json_t *fact
     g_string_append(report, "\n## Expected and found\n\nThe call should return, with the data that "
                             "the MPI standard defines.\n");
     add_block(report, "The simplest cell that failed:", text_of(cell, "id"));
+    add_block(report, "Experiments on it showed:", text_of(finding, "simplest_summary"));
     add_block(report, "Found:", text_of(cell, "message"));
     add_lines(report, "Backtrace:", json_object_get(cell, "frames"));
     add_lines(report, "Tests with this failure:", json_object_get(finding, "tests"));

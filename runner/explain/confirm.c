@@ -4,10 +4,12 @@
 #include "runner/findings/symptom.h"
 #include "runner/text.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
 #define BUILD_SECONDS 120
+#define SHOWN_LINES 16
 
 static bool keep_line(const char *line, void *output)
 {
@@ -15,24 +17,32 @@ static bool keep_line(const char *line, void *output)
     return false;
 }
 
-/* Runs and clears the command. Gives "the job exited with ..." and its output. */
+/* Runs and clears the command, and gives its output. */
 static char *run_command(struct command *command, guint64 limit, struct ending *ending)
 {
     struct transcript output = transcript_new();
     const bool ran =
         process_run(command, limit, &(struct observer){ keep_line, NULL, &output }, ending, NULL);
-    g_autofree char *how = ending_describe(ending), *text = transcript_text(&output);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 12);
+    char *text = transcript_text(&output);
 
     if (!ran)
         ending->how = ENDING_STOPPED;
-    if (g_strv_length(lines) == 12)
-        *lines[11] = '\0';
     transcript_clear(&output);
     command_clear(command);
+    return text;
+}
+
+/* The output's head, and how the command ended. */
+static char *abridge(const char *lead, const char *output, const struct ending *ending)
+{
+    g_auto(GStrv) lines = g_strsplit(output, "\n", SHOWN_LINES + 1);
+    g_autofree char *how = ending_describe(ending);
+
+    if (g_strv_length(lines) > SHOWN_LINES)
+        *lines[SHOWN_LINES] = '\0';
 
     g_autofree char *head = g_strjoinv("\n", lines);
-    return g_strdup_printf("%sIt %s.", head, how);
+    return g_strdup_printf("%s%sIt %s.", lead, head, how);
 }
 
 static void add_flags(GPtrArray *words, const char *flags)
@@ -62,13 +72,18 @@ static char *build(const struct lab *lab, const struct vendor *vendor, const cha
     g_autofree char *output = run_command(&command, BUILD_SECONDS, &ending);
     return ending.how == ENDING_EXITED && ending.status == 0
                ? NULL
-               : g_strconcat("it did not build: ", output, NULL);
+               : abridge("it did not build: ", output, &ending);
 }
 
 static bool fails_alike(const json_t *finding, const struct ending *ending, const char *output)
 {
     const bool found_wrong = strstr(output, REPRO_COMPLAINT);
+    g_auto(GStrv) quoted = g_strsplit(text_of(finding, "symptom"), "\"", 3);
 
+    /* A job that dies in MPI_Init, or with another error than the cell's, shows something else. */
+    if (!strstr(output, REPRO_STARTED) ||
+        (g_strv_length(quoted) == 3 && !strstr(output, quoted[1])))
+        return false;
     if (strcmp(text_of(finding, "status"), "timeout") == 0)
         return ending->how == ENDING_TIMED_OUT;
     if (ending->how != ENDING_EXITED || ending->status == 0 || ending->status == 127 ||
@@ -98,17 +113,20 @@ static char *launch(const struct lab *lab, const json_t *point, const char *prog
     lab->run->launcher.scratch = g_steal_pointer(&scratch);
     list_line_free(line);
     set_text(facts, "run", text);
-    set_text(facts, "output", output);
+
+    g_autofree char *shown = abridge("", output, &ending);
+    set_text(facts, "output", shown);
     return fails_alike(lab->finding, &ending, output)
                ? NULL
-               : g_strconcat("it did not fail in the same way: ", output, NULL);
+               : abridge("it did not fail in the same way: ", output, &ending);
 }
 
-char *confirm_reproducer(const struct lab *lab, const json_t *point, const char *folder,
-                         json_t *facts)
+static char *try_reproducer(const struct lab *lab, const json_t *point, const struct vendor *vendor,
+                            const char *folder, json_t *facts)
 {
-    const struct vendor *vendor = repro_vendor(point, lab->run->platform.gpu);
-    g_autoptr(GString) source = repro_source(point, vendor, text_of(lab->finding, "summary"));
+    const char *own = text_of(lab->finding, "simplest_summary");
+    g_autoptr(GString) source =
+        repro_source(point, vendor, *own ? own : text_of(lab->finding, "summary"));
     g_autofree char *path = g_build_filename(folder, "repro.c", NULL),
                     *program = g_build_filename(folder, "repro", NULL);
     g_autofree char *kept = g_build_filename(folder, "unconfirmed.c", NULL);
@@ -128,6 +146,22 @@ char *confirm_reproducer(const struct lab *lab, const json_t *point, const char 
         json_object_del(facts, "output");
         if (g_rename(path, kept) != 0)
             cannot_write(kept, &lab->run->error);
+    } else if (g_remove(kept) != 0 && errno != ENOENT) {
+        cannot_write(kept, &lab->run->error);
     }
     return problem;
+}
+
+char *confirm_reproducer(const struct lab *lab, const json_t *point, const char *folder,
+                         json_t *facts)
+{
+    const char *gpu = lab->run->platform.gpu;
+    const struct vendor *needed = repro_vendor(point, gpu), *present = repro_vendor_of(gpu);
+    char *problem = try_reproducer(lab, point, needed, folder, facts);
+
+    if (!problem || needed == present)
+        return problem;
+    /* With a GPU in use, as in the cell, an MPI takes other paths even for host memory. */
+    g_free(problem);
+    return try_reproducer(lab, point, present, folder, facts);
 }

@@ -4,6 +4,7 @@
 #include "mtest/protocol.h"
 #include "runner/execute.h"
 #include "runner/explain/bug_report.h"
+#include "runner/explain/conclusion.h"
 #include "runner/explain/confirm.h"
 #include "runner/explain/narrow.h"
 #include "runner/findings/findings.h"
@@ -166,7 +167,7 @@ static void explain_finding(struct run *run, json_t *finding, size_t number, con
     else if (strcmp(repeats, "after_earlier_cells") == 0)
         set_text(finding, "caveat", "it needs the cells that ran before it");
     else if (strcmp(repeats, "untried") == 0 && g_get_monotonic_time() >= deadline)
-        set_text(finding, "caveat", "the time ran out before this was narrowed down");
+        set_text(finding, "caveat", NOT_NARROWED);
     sentence_write(finding);
     if (json_object_get(facts, "run"))
         json_object_set_new(finding, "repro", json_sprintf("%s/repro.c", name));
@@ -187,9 +188,9 @@ static void explain_findings(struct run *run, json_t *findings, const json_t *ex
         const gint64 now = g_get_monotonic_time();
 
         print_text("Finding %zu of %zu: %s", i + 1, count, text_of(finding, "summary"));
-        /* Most need less than their share, so each may take about two. */
+        /* Most need less than their share, and the largest come first, so each may take more. */
         explain_finding(run, finding, i + 1, examples,
-                        now + 2 * (end - now) / (gint64)(count - i + 1));
+                        now + 2 * (end - now) / (gint64)MIN(count - i + 1, 8));
         print_text("  %" G_GUINT64_FORMAT " experiments in %.0f s; %s",
                    number_of(finding, "experiments"),
                    (double)(g_get_monotonic_time() - now) / G_USEC_PER_SEC,

@@ -1,6 +1,7 @@
 #include "runner/explain/narrow.h"
 
 #include "mtest/protocol.h"
+#include "runner/explain/conclusion.h"
 #include "runner/explain/shape.h"
 #include "runner/text.h"
 
@@ -207,20 +208,16 @@ json_t *narrow_down(struct lab *lab, const json_t *example, json_t *finding)
     json_t *constructors = shape_constructors(point);
     if (constructors)
         json_object_set_new(when, "constructor", constructors);
+    if (lab_has_time(lab)) {
+        const bool is_any_size = *text_of(point, "count") && !json_equal(point, roomy) &&
+                                 point_number(point, "count") == 1;
+
+        keep_line_axes(json_object_get(finding, "when"), when);
+        conclude(lab, point, when, has_threshold ? "from" : is_any_size ? "every" : "", finding);
+    } else {
+        set_text(finding, "caveat", NOT_NARROWED);
+    }
     set_number(finding, "min_bytes", MIN(id_bytes(id), number_of(finding, "min_bytes")));
     set_number(finding, "np", MIN(point_number(point, "np"), number_of(finding, "np")));
-    if (!lab_has_time(lab)) {
-        set_text(finding, "caveat", "the time ran out before this was narrowed down");
-        return point;
-    }
-    keep_line_axes(json_object_get(finding, "when"), when);
-    json_object_set(finding, "when", when);
-    set_text(finding, "size",
-             has_threshold ? "from"
-             : *text_of(point, "count") && !json_equal(point, roomy) &&
-                     point_number(point, "count") == 1
-                 ? "every"
-                 : "");
-    set_number(finding, "passes", 0);
     return point;
 }

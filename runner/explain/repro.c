@@ -18,12 +18,17 @@ struct writing {
     GString *source;
 };
 
+const struct vendor *repro_vendor_of(const char *gpu)
+{
+    return vendor_named(gpu + (g_str_has_prefix(gpu, "sim-") ? strlen("sim-") : 0));
+}
+
 const struct vendor *repro_vendor(const json_t *point, const char *gpu)
 {
     const bool on_host = point_is(point, "even", "host") && point_is(point, "odd", "host") &&
                          (!*text_of(point, "result") || point_is(point, "result", "host"));
 
-    return vendor_named(on_host ? "" : gpu + (g_str_has_prefix(gpu, "sim-") ? strlen("sim-") : 0));
+    return repro_vendor_of(on_host ? "" : gpu);
 }
 
 static void append_lines(GString *source, const char *indent, const char *text)
@@ -182,7 +187,8 @@ static void append_main(const struct writing *w)
         g_string_append(source, "    MPI_Request request;\n");
     g_string_append_printf(source,
                            "    int peers;\n\n%s    MPI_Init(NULL, NULL);\n    MPI_Comm_rank(comm, "
-                           "&rank);\n    MPI_Comm_size(comm, &peers);\n    must(peers != RANKS);\n",
+                           "&rank);\n    MPI_Comm_size(comm, &peers);\n    must(peers != RANKS);\n"
+                           "    printf(\"rank %%d " REPRO_STARTED "\\n\", rank), fflush(stdout);\n",
                            w->vendor->name ? "    start_gpu();\n" : "");
     repro_append_types(source, point, w->layout, w->steps.after);
     if (point_is(point, "op", "user"))

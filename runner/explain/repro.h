@@ -5,10 +5,13 @@
 #include "runner/explain/point.h"
 #include "runner/explain/repro_memory.h"
 
-/* In what it prints for wrong data, and when it cannot do its own part. */
+/* In what it prints once MPI is up, for wrong data, and when it cannot do its own part. */
+#define REPRO_STARTED "has started"
 #define REPRO_COMPLAINT "expected"
 #define REPRO_OWN_ERROR "the reproducer cannot go on"
 
+/* The host's for a back end that the MPI cannot see. */
+const struct vendor *repro_vendor_of(const char *gpu);
 /* The host's, unless the point has GPU memory that the MPI can tell from the host's. */
 const struct vendor *repro_vendor(const json_t *point, const char *gpu);
 /* Null if there is none for this test. */

@@ -7,12 +7,20 @@
 
 /* How likely a clause may be to fit by chance. */
 #define CHANCE 0.02
+/* A longer list of values fits almost anything, and tells a reader little. */
+#define MOST_NAMED 4
+/* In nats. A threshold that is fitted to failures which fall at random gains about 1. */
+#define THRESHOLD_COST 2.0
 
 struct search {
     const struct evidence *evidence;
     const GPtrArray *failures;
     GPtrArray *passes; /* those that meet the condition so far */
     guint64 *smallest; /* failure, by test */
+};
+
+struct tally {
+    guint failures, passes, kept;
 };
 
 /* A clause, or the size if it has no values. */
@@ -36,35 +44,42 @@ static bool meets(const struct search *search, struct clause clause, const struc
                          : sample->bytes >= search->smallest[sample->test];
 }
 
-static guint count_meeting(const struct search *search, struct clause clause,
-                           const GPtrArray *samples)
-{
-    guint count = 0;
-
-    for (guint i = 0; i < samples->len; i++)
-        count += meets(search, clause, samples->pdata[i]);
-    return count;
-}
-
 static double log_choose(double all, double some)
 {
     return lgamma(all + 1) - lgamma(some + 1) - lgamma(all - some + 1);
 }
 
-/* If failures fell at random, how likely is it that all meet one of the `ways` clauses like this?
- */
+/* If each test's failures fell at random among its cells, how likely is it that all meet one of
+ * the `ways` clauses like this? */
 static void consider(const struct search *search, struct clause clause, double log_ways,
                      struct candidate *best)
 {
-    const guint failures = search->failures->len;
+    const guint tests = search->evidence->tests->len;
+    g_autofree struct tally *tallies = g_new0(struct tally, tests);
+    double chance = log_ways;
+    bool tells = false;
 
-    if (count_meeting(search, clause, search->failures) < failures)
-        return;
+    for (guint i = 0; i < search->failures->len; i++) {
+        const struct sample *failure = search->failures->pdata[i];
 
-    const guint kept = count_meeting(search, clause, search->passes);
-    const double chance = log_ways + log_choose(kept + failures, failures) -
-                          log_choose(search->passes->len + failures, failures);
-    if (kept < search->passes->len && chance < best->chance)
+        if (!meets(search, clause, failure))
+            return;
+        tallies[failure->test].failures++;
+    }
+    for (guint i = 0; i < search->passes->len; i++) {
+        const struct sample *pass = search->passes->pdata[i];
+
+        tallies[pass->test].passes++;
+        tallies[pass->test].kept += meets(search, clause, pass);
+    }
+    for (const struct tally *t = tallies; t < tallies + tests; t++) {
+        if (t->kept == t->passes)
+            continue;
+        chance += log_choose(t->kept + t->failures, t->failures) -
+                  log_choose(t->passes + t->failures, t->failures);
+        tells = true;
+    }
+    if (tells && chance < best->chance)
         *best = (struct candidate){ clause, chance };
 }
 
@@ -91,13 +106,13 @@ static struct candidate best_candidate(const struct search *search, guint tests)
         const guint64 failed = values_in(search->failures, axis),
                       all = failed | values_in(search->passes, axis);
 
-        if (failed >> (MOST_VALUES - 1))
+        if (failed >> (MOST_VALUES - 1) || __builtin_popcountll(failed) > MOST_NAMED)
             continue;
         consider(search, (struct clause){ axis, failed },
                  log_choose(__builtin_popcountll(all), __builtin_popcountll(failed)), &best);
     }
     /* Each test has a threshold of its own to fit. */
-    consider(search, (struct clause){ 0 }, tests * log(2) + 1, &best);
+    consider(search, (struct clause){ 0 }, tests * THRESHOLD_COST, &best);
     return best;
 }
 

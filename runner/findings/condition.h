@@ -13,7 +13,7 @@ struct clause {
 };
 
 struct condition {
-    struct clause clauses[MOST_AXES + 1];
+    struct clause clauses[3]; /* more would not be read */
     guint count;
     bool needs_size; /* in each test, the smallest that failed there */
     guint64 passes;  /* cells of these tests that meet it, and passed */

@@ -1,9 +1,10 @@
 #include "runner/findings/findings.h"
 
 #include "runner/findings/condition.h"
+#include "runner/findings/kin.h"
 #include "runner/findings/sentence.h"
-#include "runner/findings/split.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { EXAMPLES = 3, TELLING_BYTES = 64 };
@@ -32,9 +33,38 @@ static guint64 ranks_of(const char *id)
     return ranks ? g_ascii_strtoull(ranks + strlen("/np="), NULL, 10) : 0;
 }
 
-static json_t *finding_of(const struct evidence *evidence, const struct cluster *cluster,
-                          GPtrArray *failures)
+/* Axis -> each value that a failure has, as keys. "pair" has the even/odd memory. */
+static json_t *values_seen(const struct evidence *evidence, const GPtrArray *failures)
 {
+    json_t *seen = json_pack("{s{}}", "pair");
+
+    for (guint axis = 0; axis < evidence->axes->len; axis++) {
+        const GPtrArray *names = evidence->values[axis];
+        json_t *values = json_object();
+
+        for (guint i = 0; i < failures->len; i++) {
+            const guint value = ((struct sample *)failures->pdata[i])->values[axis];
+
+            json_object_set_new(values, value < names->len ? names->pdata[value] : "other",
+                                json_true());
+        }
+        json_object_set_new(seen, evidence->axes->pdata[axis], values);
+    }
+    for (guint i = 0; i < failures->len; i++) {
+        const guint8 *values = ((struct sample *)failures->pdata[i])->values;
+        g_autofree char *pair =
+            g_strjoin("/", evidence->values[EVEN_AXIS]->pdata[values[EVEN_AXIS]],
+                      evidence->values[ODD_AXIS]->pdata[values[ODD_AXIS]], NULL);
+
+        json_object_set_new(json_object_get(seen, "pair"), pair, json_true());
+    }
+    return seen;
+}
+
+static json_t *finding_of(const struct evidence *evidence, const struct part *part)
+{
+    const struct cluster *cluster = part->cluster;
+    const GPtrArray *failures = part->failures;
     const struct condition condition = condition_of(evidence, failures);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     json_t *finding = json_pack("{s[] ss ss so sn s[]}", "tests", "status",
@@ -53,13 +83,15 @@ static json_t *finding_of(const struct evidence *evidence, const struct cluster 
         ranks = MIN(ranks, ranks_of(failure->id));
         blocked += failure->blocked;
     }
-    g_ptr_array_sort(failures, compare_examples);
-    for (guint i = 0; i < MIN(EXAMPLES, failures->len); i++)
+    qsort(failures->pdata, part->own, sizeof *failures->pdata, compare_examples);
+    for (guint i = 0; i < MIN(EXAMPLES, part->own); i++)
         json_array_append_new(json_object_get(finding, "examples"),
                               text_value(((struct sample *)failures->pdata[i])->id));
+    json_object_set_new(finding, "seen", values_seen(evidence, failures));
     set_text(finding, "symptom", cluster->symptom);
+    set_number(finding, "other_symptoms", part->symptoms);
     set_text(finding, "size",
-             condition.needs_size                                               ? "from"
+             condition.needs_size && smallest > 0                               ? "from"
              : condition.passes == 0 && blocked == 0 && largest / 16 > smallest ? "every"
                                                                                 : "");
     set_number(finding, "min_bytes", smallest);
@@ -71,35 +103,6 @@ static json_t *finding_of(const struct evidence *evidence, const struct cluster 
     return finding;
 }
 
-/* A threshold shows at other payloads in calls whose buffers hold several messages. */
-static bool are_one_fault(const struct evidence *evidence, const GPtrArray *one,
-                          const GPtrArray *other)
-{
-    const struct condition first = condition_of(evidence, one),
-                           second = condition_of(evidence, other);
-    g_autoptr(json_t) firsts = condition_value(evidence, &first),
-                      seconds = condition_value(evidence, &second);
-
-    return (first.needs_size && second.needs_size) ||
-           (json_object_size(firsts) > 0 && json_equal(firsts, seconds));
-}
-
-static void join_like_parts(const struct evidence *evidence, GPtrArray *parts)
-{
-    for (guint later = parts->len; later-- > 1;) {
-        const GPtrArray *part = parts->pdata[later];
-        guint earlier = 0;
-
-        while (earlier < later && !are_one_fault(evidence, parts->pdata[earlier], part))
-            earlier++;
-        if (earlier == later)
-            continue;
-        for (guint i = 0; i < part->len; i++)
-            g_ptr_array_add(parts->pdata[earlier], part->pdata[i]);
-        g_ptr_array_remove_index(parts, later);
-    }
-}
-
 static guint64 weight_of(const json_t *finding)
 {
     return number_of(finding, "cells") + number_of(finding, "blocked");
@@ -107,21 +110,16 @@ static guint64 weight_of(const json_t *finding)
 
 json_t *findings_of(const struct evidence *evidence)
 {
+    g_autoptr(GArray) parts = parts_of(evidence);
     json_t *findings = json_array();
 
-    for (guint c = 0; c < evidence->clusters->len; c++) {
-        const struct cluster *cluster = evidence->clusters->pdata[c];
-        g_autoptr(GPtrArray) parts = split_failures(evidence, cluster->failures);
+    for (guint i = 0; i < parts->len; i++) {
+        json_t *finding = finding_of(evidence, &g_array_index(parts, struct part, i));
+        size_t place = json_array_size(findings);
 
-        join_like_parts(evidence, parts);
-        for (guint i = 0; i < parts->len; i++) {
-            json_t *finding = finding_of(evidence, cluster, parts->pdata[i]);
-            size_t place = json_array_size(findings);
-
-            while (place > 0 && weight_of(json_array_get(findings, place - 1)) < weight_of(finding))
-                place--;
-            json_array_insert_new(findings, place, finding);
-        }
+        while (place > 0 && weight_of(json_array_get(findings, place - 1)) < weight_of(finding))
+            place--;
+        json_array_insert_new(findings, place, finding);
     }
     return findings;
 }

@@ -58,6 +58,10 @@ static void append_clause(GString *text, const char *axis, const json_t *values)
             return;
         }
     }
+    if (only && strcmp(only, "default") == 0) {
+        g_string_append_printf(text, "%s has its default", axis);
+        return;
+    }
     while (frame < G_N_ELEMENTS(frames) && strcmp(frames[frame][0], axis) != 0)
         frame++;
 
@@ -106,6 +110,8 @@ void sentence_write(json_t *finding)
             cells + passes, json_object_size(when) > 0 || strcmp(size, "from") == 0 ? "such " : "");
     if (*symptom && strcmp(symptom, WRONG_DATA) != 0)
         g_string_append_printf(text, ": %s", symptom);
+    if (number_of(finding, "other_symptoms") > 0)
+        g_string_append(text, ", or the like");
     if (*text_of(finding, "caveat"))
         g_string_append_printf(text, "; %s", text_of(finding, "caveat"));
     set_text(finding, "summary", g_string_append_c(text, '.')->str);

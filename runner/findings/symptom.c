@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define LONGEST 80
+#define TOUCH "the CPU touches device memory"
+#define RETURNS "MPI returns "
 
 /* The innermost function with a name, apart from the C library's. */
 static char *culprit_of(const json_t *cell)
@@ -26,10 +28,9 @@ static char *crash_symptom(const json_t *cell, const char *message)
     g_autofree char *culprit = culprit_of(cell);
     const char *name = strstr(message, ": SIG");
     g_autofree char *signal = name ? g_strndup(name + 2, strspn(name + 2, G_CSET_A_2_Z)) : NULL;
-    const char *cause = strstr(message, "the CPU read or wrote device memory")
-                            ? "the CPU touches device memory"
-                        : signal ? signal
-                                 : "the job dies";
+    const char *cause = strstr(message, "the CPU read or wrote device memory") ? TOUCH
+                        : signal                                               ? signal
+                                                                               : "the job dies";
 
     return g_strconcat(cause, culprit ? " in " : NULL, culprit, NULL);
 }
@@ -63,7 +64,7 @@ char *symptom_of(const json_t *cell)
         return first_line(message);
     if (error) {
         error += strlen(" returned an error: ");
-        return g_strdup_printf("MPI returns \"%.*s\"", (int)strcspn(error, ",:(\n"), error);
+        return g_strdup_printf(RETURNS "\"%.*s\"", (int)strcspn(error, ",:(\n"), error);
     }
     if (strstr(message, ": payload ") || strstr(message, ": input ") ||
         strstr(message, " byte at offset "))
@@ -82,4 +83,26 @@ bool symptoms_are_alike(const char *one, const char *other)
 {
     return length_of_cause(one) == length_of_cause(other) &&
            strncmp(one, other, length_of_cause(one)) == 0;
+}
+
+bool symptoms_are_of_a_kind(const char *one, const char *other)
+{
+    static const char *const kinds[] = { TOUCH, "SIG", RETURNS };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (g_str_has_prefix(one, kinds[i]) && g_str_has_prefix(other, kinds[i]))
+            return true;
+    }
+    return false;
+}
+
+bool symptoms_share_component(const char *one, const char *other)
+{
+    int words = 0;
+
+    one += length_of_cause(one);
+    other += length_of_cause(other);
+    for (; *one && *one == *other; one++, other++)
+        words += *one == '_';
+    return words >= 3;
 }

@@ -125,3 +125,28 @@ END
     findings 'length == 1 and (.[0] | .repeats == "no" and .repro == null and
         (.summary | contains("did not happen again")))'
 }
+
+@test "a failure that needs earlier cells is called so" {
+    echo 'sendrecv 2' >testlist
+    export MEMTRIX_FAULT=replay MEMTRIX_FAULT_CALL="MPI_Recv*"
+    explain 7 -only='pt2pt/recv/*' -skip='*/layout=*'
+    findings 'length == 1 and .[0].repeats == "after_earlier_cells" and .[0].repro == null'
+}
+
+@test "a condition of the example is not claimed for failures that do not meet it" {
+    echo 'reductions 4' >testlist
+    # The experiments meet a narrower fault than the run did.
+    export MEMTRIX_FAULT_CALL="MPI_Allreduce*"
+    wrapper <<<'[ ! -d r/findings ] || MEMTRIX_FAULT_CALL=MPI_Allreduce'
+    explain 7,300 -only='coll/allreduce/*' -skip='*/layout=*' -skip='*/comm=*'
+    findings 'length == 1 and (.[0] | .when == {} and (.simplest_summary | contains("_c form")))'
+}
+
+@test "a reproducer that dies before MPI is up is not taken for a confirmation" {
+    echo 'sendrecv 2' >testlist
+    export MEMTRIX_FAULT=crash MEMTRIX_FAULT_CALL="MPI_Recv*"
+    wrapper <<<'[ "${1##*/}" != repro ] || exit 9'
+    explain 7 -only='pt2pt/recv/*' -skip='*/layout=*' -memtypes=host
+    findings '.[0] | .status == "crash" and .repeats == "alone" and .repro == null'
+    [[ -f r/findings/01/unconfirmed.c ]]
+}

@@ -1,0 +1,17 @@
+/* Joins failures that look different but likely have one cause. */
+#ifndef RUNNER_FINDINGS_KIN_H
+#define RUNNER_FINDINGS_KIN_H
+
+#include "runner/findings/evidence.h"
+
+struct part {
+    const struct cluster *cluster; /* the largest that it draws on */
+    GPtrArray *failures;
+    guint own;      /* so many of them, the first, have that cluster's symptom */
+    guint symptoms; /* other than that one */
+};
+
+/* The failures of all clusters, split and joined, as an array of struct part. */
+GArray *parts_of(const struct evidence *evidence);
+
+#endif
