@@ -145,7 +145,9 @@ END
 @test "a reproducer that dies before MPI is up is not taken for a confirmation" {
     echo 'sendrecv 2' >testlist
     export MEMTRIX_FAULT=crash MEMTRIX_FAULT_CALL="MPI_Recv*"
-    wrapper <<<'[ "${1##*/}" != repro ] || exit 9'
+    wrapper <<'END'
+[ "${1##*/}" != repro ] || exit 9
+END
     explain 7 -only='pt2pt/recv/*' -skip='*/layout=*' -memtypes=host
     findings '.[0] | .status == "crash" and .repeats == "alone" and .repro == null'
     [[ -f r/findings/01/unconfirmed.c ]]
