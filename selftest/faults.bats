@@ -148,7 +148,8 @@ in_every_result() {
 @test "a write into a gap of the datatype" {
     plant gap 'MPI_*recv*' pt2pt/sendrecv
     caught 'receive buffer .*: gap byte' "${PT2PT[@]}"
-    plant gap '*' coll/reductions
+    # Few of a reduction's cells have a layout, and not every layout has a gap.
+    plant gap '*' coll/reductions -level=standard -counts=60,67 '-only=coll/allreduce/*/layout=random*'
     caught 'receive buffer .*: gap byte' coll/allreduce
 }
 
