@@ -142,7 +142,7 @@ struct condition condition_of(const struct evidence *evidence, const GPtrArray *
 {
     g_autoptr(GPtrArray) passes = g_ptr_array_new();
     g_autofree guint64 *smallest = g_new0(guint64, evidence->tests->len);
-    g_autofree bool *is_seen = g_new0(bool, evidence->tests->len);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const struct search search = { evidence, failures, passes, smallest };
     struct condition condition = { .count = 0 };
     guint tests = 0;
@@ -150,13 +150,12 @@ struct condition condition_of(const struct evidence *evidence, const GPtrArray *
     for (guint i = 0; i < failures->len; i++) {
         const struct sample *failure = failures->pdata[i];
         const GArray *own = evidence->passes->pdata[failure->test];
-        const bool is_first = !is_seen[failure->test];
+        const bool is_first = g_hash_table_add(seen, GUINT_TO_POINTER(failure->test));
 
         for (guint p = 0; is_first && p < own->len; p++)
             g_ptr_array_add(passes, &g_array_index(own, struct sample, p));
         smallest[failure->test] =
             is_first ? failure->bytes : MIN(smallest[failure->test], failure->bytes);
-        is_seen[failure->test] = true;
         tests += is_first;
     }
     for (struct candidate best; condition.count < G_N_ELEMENTS(condition.clauses) &&
