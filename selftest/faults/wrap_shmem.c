@@ -24,8 +24,8 @@
                (dest, source, count, IN_SET, sync), region_of(source, sent, type),                 \
                region_of(dest, received, type))
 
-/* Of a collect's result only the first elements are known here, and of a strided one's the first.
- */
+/* Of a collect's result only the first elements are known here. Of a strided one's we take the
+ * first that this PE sends to itself, since the others' may have arrived before the call. */
 #define WRAP_SIZED(bits, type)                                                                     \
     WRAP_SHMEM(broadcast##bits, (BUFFERS, size_t count, int root, SET, long *sync),                \
                (dest, source, count, root, IN_SET, sync), region_of(source, count, type),          \
@@ -36,7 +36,7 @@
     WRAP_SHMEM(alltoalls##bits,                                                                    \
                (BUFFERS, ptrdiff_t to, ptrdiff_t from, size_t count, SET, long *sync),             \
                (dest, source, to, from, count, IN_SET, sync), region_of(source, 1, type),          \
-               region_of(dest, 1, type))
+               region_of((char *)dest + shmem_my_pe() * count * to * (bits / 8), 1, type))
 
 #define WRAP_SUM(name, type)                                                                       \
     WRAP_SHMEM(name##_sum_to_all,                                                                  \
