@@ -10,6 +10,8 @@ setup() {
     # shellcheck source=build-aux/known.bash
     source "$SRCDIR/build-aux/known.bash"
     mapfile -t left_out < <(known_skips .)
+    # A relocated wrapper may name a compiler that this machine lacks.
+    export MPICH_CC=${MPICH_CC:-gcc} OMPI_CC=${OMPI_CC:-gcc}
 }
 
 # Of each test, the cell with the longest id, which has the most unusual values.
