@@ -33,7 +33,7 @@ cells() {
 
 send_uses_ipc() {
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters
-    smoke -known="$known" -only='pt2pt/send/*'
+    smoke -tests=tests/pt2pt/testlist -known="$known" -only='pt2pt/send/*'
     cells 'all(.status == "pass" or .known and .axes.layout)'
     cells 'map(select(.status == "pass")) | any(.axes.layout) and
         (map([.axes.even, .axes.odd]) | unique | length == 16)'
@@ -48,7 +48,7 @@ blocking_reductions_pass() {
         only+=(-only="coll/$name/np=4/*/op="{prod,bxor}'*')
     done
     # At this level each op meets each pair.
-    LEVEL=standard smoke -known="$known" "${only[@]}"
+    LEVEL=standard smoke -tests=tests/coll/testlist -known="$known" "${only[@]}"
     cells 'group_by(.test) | length == 6 and
         all(map([.axes.even, .axes.odd]) | unique | length == 16)'
     cells 'all(.status == "pass" or .status == "fail" and .known)'
@@ -60,12 +60,13 @@ blocking_reductions_pass() {
 nonblocking_reductions_crash_on_the_device() {
     local name id only=()
     for name in ireduce iallreduce ireduce_scatter ireduce_scatter_block iscan iexscan; do
-        id=$("$RUNTESTS" -level=smoke -list -only="coll/$name/np=4/even=device/odd=device/*" \
+        id=$(tests/coll/reductions -np=4 -gpu=sim -level=smoke -list \
+            -only="coll/$name/np=4/even=device/odd=device/*" \
             -skip='*/op=user*' -skip='*/comm=*' -skip='*/layout=*' -skip='*/count=[01]/*' |
             sed -n 1p)
         only+=(-only="$id" -only="coll/$name/np=4/even=host/odd=host/*")
     done
-    smoke -known="$known" -skip='*/layout=*' "${only[@]}"
+    smoke -tests=tests/coll/testlist -known="$known" -skip='*/layout=*' "${only[@]}"
     cells 'map(select(.axes.even == "host")) | (map(.test) | unique | length == 6) and
         all(.status == "pass" or .status == "fail" and .known)'
     cells 'map(select(.axes.even == "device")) | length == 6 and
@@ -111,7 +112,7 @@ nonblocking_reductions_crash_on_the_device() {
 @test "with CUDA IPC switched off, the counters show none" {
     use_open_mpi_transport ob1
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters OMPI_MCA_btl_smcuda_use_cuda_ipc=0
-    smoke -known="$known" -only='pt2pt/send/*/even=device/odd=device/*'
+    smoke -tests=tests/pt2pt/testlist -known="$known" -only='pt2pt/send/*/even=device/odd=device/*'
     grep 'copies=[1-9]' "$MTEST_SIM_LOG"
     run -1 grep -v 'ipc_opens=0 ipc_bytes=0$' "$MTEST_SIM_LOG"
 }
