@@ -10,8 +10,9 @@ setup() {
     # shellcheck source=build-aux/known.bash
     source "$SRCDIR/build-aux/known.bash"
     mapfile -t left_out < <(known_skips .)
-    # A relocated wrapper may name a compiler that this machine lacks.
+    # A relocated wrapper may name a compiler that this machine lacks, and gives no rpath.
     export MPICH_CC=${MPICH_CC:-gcc} OMPI_CC=${OMPI_CC:-gcc}
+    rpath=-Wl,-rpath,$(dirname "$(command -v "$MPICC")")/../lib
 }
 
 # Of each test, the cell with the longest id, which has the most unusual values.
@@ -39,7 +40,7 @@ each_tells() {
         IFS=/ read -r _ call ranks _ <<<"$id"
         ranks=${ranks#np=}
         if ! "$BUILDDIR/selftest/repro_writer" sim "$id" >repro.c ||
-            ! "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro; then
+            ! "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro "$rpath"; then
             echo "does not build: $id" && wrong=1
         elif ! launch "$ranks" ./repro; then
             echo "fails by itself: $id" && wrong=1
