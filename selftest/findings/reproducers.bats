@@ -72,5 +72,7 @@ tells_fault() {
 }
 
 @test "one-sided calls" {
+    # The injector leaves an accumulate alone if its op might hide the change.
+    left_out+=('-skip=rma/'{,r}'accumulate/*/op=[!s]*')
     each_tells 'rma/*' 10
 }
