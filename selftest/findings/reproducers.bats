@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # Writes a reproducer for the calls. Each must pass on a sound MPI, and fail with a fault in that call.
+# Each test changes its own copy of the settings, as meant.
+# shellcheck disable=SC2030,SC2031
 
 bats_require_minimum_version 1.5.0
 load ../common
