@@ -21,13 +21,13 @@ const struct gpu_face *gpu_face_find(const char *name)
     return NULL;
 }
 
-gpu_fault_describer *gpu_face_describer(const struct gpu_face *face)
+const struct sim_seal *gpu_face_seal(const struct gpu_face *face)
 {
     for (const char *const *soname = face->sonames; *soname; soname++) {
         void *library = dlopen(*soname, RTLD_NOW | RTLD_NOLOAD);
 
         if (library)
-            return (gpu_fault_describer *)dlsym(library, "memtrix_sim_describe_fault");
+            return dlsym(library, "memtrix_sim_seal");
     }
     return NULL;
 }

@@ -16,9 +16,9 @@ struct gpu_face {
 /* Null if `name` is neither a face's -gpu= nor the back end of one. */
 const struct gpu_face *gpu_face_find(const char *name);
 
-typedef bool gpu_fault_describer(const void *address, char *text, size_t size);
+struct sim_seal;
 
 /* Null unless the face is loaded. */
-gpu_fault_describer *gpu_face_describer(const struct gpu_face *face);
+const struct sim_seal *gpu_face_seal(const struct gpu_face *face);
 
 #endif

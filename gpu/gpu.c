@@ -15,7 +15,7 @@ static const struct gpu_backend *const backends[] = {
 };
 
 static const struct gpu_backend *backend = &gpu_none_backend;
-static gpu_fault_describer *face_describer; /* set if a face stands in for the runtime */
+static const struct sim_seal *face_seal; /* set if a face stands in for the runtime */
 static int device_count;
 static atomic_int process_device;
 
@@ -37,7 +37,7 @@ static enum gpu_status close_backend(void)
 {
     const enum gpu_status status = backend->close();
     backend = &gpu_none_backend;
-    face_describer = NULL;
+    face_seal = NULL;
     device_count = 0;
     process_device = 0;
     return status;
@@ -53,7 +53,7 @@ static enum gpu_status open_backend(const struct gpu_backend *candidate, int loc
     if (status != GPU_OK)
         return status == GPU_ABSENT ? GPU_ABSENT : GPU_BROKEN;
     const struct gpu_face *face = gpu_face_find(candidate->name);
-    face_describer = face ? gpu_face_describer(face) : NULL;
+    face_seal = face ? gpu_face_seal(face) : NULL;
     backend = candidate;
     device_count = count;
     if (count > GPU_MAX_DEVICES)
@@ -76,7 +76,7 @@ static enum gpu_status open_real(int local_rank)
 static enum gpu_status open_hardware(int local_rank)
 {
     const enum gpu_status status = open_real(local_rank);
-    if (status != GPU_OK || !face_describer)
+    if (status != GPU_OK || !face_seal)
         return status;
     gpu_fail(GPU_BROKEN, "%s: this runtime is the software GPU, and not a real one", backend->name);
     return gpu_first_failure(GPU_BROKEN, close_backend());
@@ -94,7 +94,7 @@ static enum gpu_status open_named(const char *name, int local_rank)
 static enum gpu_status open_face(const struct gpu_face *face, int local_rank)
 {
     const enum gpu_status status = open_named(face->backend, local_rank);
-    if (gpu_face_describer(face))
+    if (gpu_face_seal(face))
         return status;
     gpu_fail(GPU_BROKEN, "the software GPU is not in %s: runtests -gpu=%s puts it there",
              face->variable, face->name);
@@ -129,12 +129,12 @@ enum gpu_status gpu_close(void)
 
 const char *gpu_name(void)
 {
-    return face_describer ? gpu_face_find(backend->name)->name : backend->name;
+    return face_seal ? gpu_face_find(backend->name)->name : backend->name;
 }
 
 bool gpu_is_simulated(void)
 {
-    return backend->simulated || face_describer;
+    return backend->simulated || face_seal;
 }
 
 int gpu_device_count(void)
@@ -243,5 +243,18 @@ enum gpu_status gpu_is_device_memory(const void *address, bool *is_device)
 
 bool gpu_describe_fault(const void *address, char *text, size_t size)
 {
-    return (face_describer ? face_describer : sim_describe_fault)(address, text, size);
+    return (face_seal ? face_seal->describe_fault : sim_describe_fault)(address, text, size);
+}
+
+bool gpu_unseal(const void *address)
+{
+    return face_seal && face_seal->unseal(address);
+}
+
+enum gpu_status gpu_reseal(void)
+{
+    gpu_begin_call();
+    return !face_seal || face_seal->reseal()
+               ? GPU_OK
+               : gpu_fail(GPU_BROKEN, "the software GPU cannot seal its memory again");
 }

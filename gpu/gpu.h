@@ -91,5 +91,9 @@ enum gpu_status gpu_is_device_memory(const void *address, bool *is_device);
 /* For a crash handler, and so async-signal-safe. If the address lies in the sealed memory of a
  * software device, writes a sentence that says where, cut to fit `size`, and returns true. */
 bool gpu_describe_fault(const void *address, char *text, size_t size);
+/* For the same handler: lets the CPU reach the live allocation that holds a sealed address, until
+ * it is freed or gpu_reseal is called. False if there is none. */
+bool gpu_unseal(const void *address);
+enum gpu_status gpu_reseal(void);
 
 #endif

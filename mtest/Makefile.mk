@@ -3,6 +3,7 @@ lib_LTLIBRARIES += mtest/libmtest.la
 mtest_libmtest_la_LDFLAGS = $(AM_LDFLAGS) -static
 mtest_libmtest_la_LIBADD = dtp/libdtp.la gpu/libgpu.la
 mtest_libmtest_la_SOURCES = \
+    mtest/allocation.h \
     mtest/arrange.c \
     mtest/axes.c mtest/axes.h \
     mtest/backtrace.c mtest/backtrace.h \
@@ -15,8 +16,10 @@ mtest_libmtest_la_SOURCES = \
     mtest/expect.c \
     mtest/fatal.c mtest/fatal.h \
     mtest/forms.h \
+    mtest/idle.c mtest/idle.h \
     mtest/kinds.c mtest/kinds.h \
     mtest/launcher.c mtest/launcher.h \
+    mtest/leak.c mtest/leak.h \
     mtest/mtest.h \
     mtest/ops.c mtest/ops.h \
     mtest/options.c mtest/options.h \

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "dtp/spelling.h"
 #include "mtest/fatal.h"
 #include "mtest/parse.h"
 
@@ -63,6 +64,33 @@ enum { ALL_TYPES = DTP_PREDEFINED_COUNT + sizeof mixed_signatures / sizeof *mixe
 static bool equal(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
+}
+
+static const struct mtest *program_tests;
+
+void mtest_axes_declare(const struct mtest *tests)
+{
+    program_tests = tests;
+}
+
+static const char *nearer(const char *name, const char *one, const char *other)
+{
+    if (equal(name, one) || equal(name, other))
+        return name;
+    return dtp_edit_distance(name, other) < dtp_edit_distance(name, one) ? other : one;
+}
+
+const char *mtest_nearest_axis(const char *name)
+{
+    const char *nearest = "op";
+
+    for (size_t i = 0; i < sizeof library_axes / sizeof *library_axes; i++)
+        nearest = nearer(name, nearest, library_axes[i].axis.name);
+    for (const struct mtest *test = program_tests; test && test->name; test++) {
+        for (const struct dtp_axis *axis = test->own_axes; axis && axis->name; axis++)
+            nearest = nearer(name, nearest, axis->name);
+    }
+    return nearest;
 }
 
 static bool names(const struct dtp_plan *plan, const char *axis, const char *wanted,

@@ -15,6 +15,11 @@ enum mtest_layouts {
     MTEST_BACKWARD
 };
 
+/* Names the program's tests, which one with no name ends. */
+void mtest_axes_declare(const struct mtest *tests);
+/* Of the library's axes and those of the program's tests, the one most like `name`. */
+const char *mtest_nearest_axis(const char *name);
+
 /* The plan holds until the next call. False if the test takes none of the types asked for. */
 bool mtest_plan(const struct mtest *test, const struct mtest_options *options, int np,
                 struct dtp_plan *plan);

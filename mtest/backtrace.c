@@ -5,6 +5,7 @@
 #include <execinfo.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -30,11 +31,15 @@ static const struct {
 static pthread_t main_thread;
 static bool under_slurm;
 static char program_path[1024];
+static atomic_uint stall_seconds;
 
 struct text {
     char chars[MTEST_MESSAGE_SIZE];
     size_t length;
 };
+
+static atomic_bool touches_allowed, touched;
+static struct text first_touch;
 
 static void append(struct text *text, const char *more)
 {
@@ -115,23 +120,35 @@ static void tell_user(const struct text *cause, void *const *frames, int count)
         backtrace_symbols_fd(frames + HANDLER_FRAMES, count - HANDLER_FRAMES, STDERR_FILENO);
 }
 
+static void describe_signal(struct text *cause, int number, const void *address)
+{
+    for (size_t i = 0; i < sizeof deadly_signals / sizeof *deadly_signals; i++) {
+        if (deadly_signals[i].number == number)
+            append(cause, deadly_signals[i].name);
+    }
+    if (number == SIGSEGV || number == SIGBUS)
+        describe_address(cause, address);
+    describe_layouts(cause);
+}
+
 static void on_crash(int number, siginfo_t *info, void *context)
 {
+    const int saved_errno = errno;
+    const bool survives =
+        number == SIGSEGV && info->si_code > 0 && touches_allowed && gpu_unseal(info->si_addr);
     void *frames[MOST_FRAMES];
     struct text cause = { 0 };
 
     (void)context;
-    for (size_t i = 0; i < sizeof deadly_signals / sizeof *deadly_signals; i++) {
-        if (deadly_signals[i].number == number)
-            append(&cause, deadly_signals[i].name);
-    }
-    if (number == SIGSEGV || number == SIGBUS)
-        describe_address(&cause, info->si_addr);
-    describe_layouts(&cause);
+    if (!survives)
+        signal(number, SIG_DFL);
+    else if (atomic_exchange(&touched, true))
+        return;
+    describe_signal(&cause, number, info->si_addr);
 
     /* The cause goes first, in case the stack is too broken to walk. */
-    mtest_event("crash", mtest_current_id(), mtest_digits(mtest_world()->rank, 10).text,
-                cause.chars, NULL);
+    mtest_event(survives ? "touch" : "crash", mtest_current_id(),
+                mtest_digits(mtest_world()->rank, 10).text, cause.chars, NULL);
 
     const int count = backtrace(frames, MOST_FRAMES);
 
@@ -139,10 +156,30 @@ static void on_crash(int number, siginfo_t *info, void *context)
         send_frames(frames, count);
     else
         tell_user(&cause, frames, count);
+    if (survives) {
+        first_touch = cause;
+        errno = saved_errno;
+        return;
+    }
     /* srun drops the output that is under way when a task dies. */
     if (under_slurm)
         nanosleep(&(struct timespec){ .tv_nsec = 200L * 1000 * 1000 }, NULL);
     raise(number);
+}
+
+void mtest_touches_allow(void)
+{
+    touches_allowed = true;
+}
+
+void mtest_touches_forbid(void)
+{
+    touches_allowed = false;
+    if (!atomic_exchange(&touched, false))
+        return;
+    mtest_fail_by_touch(first_touch.chars);
+    if (gpu_reseal() != GPU_OK)
+        mtest_give_up("%s", gpu_error());
 }
 
 static void on_stall(int number, siginfo_t *info, void *context)
@@ -155,6 +192,7 @@ static void on_stall(int number, siginfo_t *info, void *context)
     if (pthread_equal(pthread_self(), main_thread)) {
         mtest_event("stall", mtest_current_id(), mtest_digits(mtest_world()->rank, 10).text, NULL);
         send_frames(frames, backtrace(frames, MOST_FRAMES));
+        alarm(atomic_fetch_add(&stall_seconds, stall_seconds));
     } else {
         pthread_kill(main_thread, number);
     }
@@ -184,7 +222,7 @@ void mtest_backtrace_on_crash(void)
     if (sigaltstack(&spare_stack, NULL) != 0)
         mtest_fatal("sigaltstack: %s", strerror(errno));
     for (size_t i = 0; i < sizeof deadly_signals / sizeof *deadly_signals; i++)
-        handle(deadly_signals[i].number, on_crash, SA_ONSTACK | SA_RESETHAND);
+        handle(deadly_signals[i].number, on_crash, SA_ONSTACK);
 }
 
 void mtest_backtrace_after(unsigned seconds)
@@ -195,6 +233,7 @@ void mtest_backtrace_after(unsigned seconds)
         handle(SIGALRM, on_stall, SA_RESTART);
         armed = true;
     }
+    stall_seconds = seconds;
     if (armed)
         alarm(seconds);
 }

@@ -74,7 +74,7 @@ static void draw_layout(const struct mtest_buffer *buffer, struct dtp_layout *la
     if (!for_file && replay_layout(buffer, &rules, layout))
         return;
     if (dtp_layout_draw(layout, setting->cell.base, buffer->count, &rules, key) != DTP_LAYOUT_OK)
-        mtest_fatal("out of host memory for a layout");
+        mtest_give_up("out of host memory for a layout");
     if (setting->is_named && !for_file) {
         char text[MTEST_SHAPE_MAX];
 

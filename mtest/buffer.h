@@ -44,7 +44,8 @@ struct mtest_buffer {
     struct dtp_message *messages; /* one for each slot */
     void *arrays;                 /* the counts, displacements and types */
     int round;                    /* whose data the image holds */
-    char layout_text[256];        /* of the first random layout; ready for a signal handler */
+    enum { MTEST_UNTOUCHED, MTEST_FILLED, MTEST_WIPED } content; /* of the allocation */
+    char layout_text[256]; /* of the first random layout; ready for a signal handler */
 };
 
 /* The current cell's buffers. Safe in a signal handler. */

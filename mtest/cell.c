@@ -1,10 +1,14 @@
 #include "mtest/cell.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "mtest/backtrace.h"
 #include "mtest/comms.h"
 #include "mtest/datatypes.h"
+#include "mtest/events.h"
 #include "mtest/fatal.h"
+#include "mtest/leak.h"
 #include "mtest/ops.h"
 #include "mtest/protocol.h"
 #include "mtest/transfer.h"
@@ -17,13 +21,13 @@ static enum { DESCRIBING, ALLOCATED, IN_ROUND, OVER } phase;
 static void check_freed(bool freed)
 {
     if (!freed)
-        mtest_fail("memory cannot be freed: %s", gpu_error());
+        mtest_fail_on_gpu("memory cannot be freed");
 }
 
 static void return_memory(void)
 {
     for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next)
-        check_freed(mtest_pool_return(&buffer->allocation));
+        check_freed(mtest_pool_return(&buffer->allocation, NULL));
 }
 
 /* Skips the cell, and is false, if its buffers are more than this rank may have. */
@@ -90,8 +94,10 @@ static enum gpu_status take_memory(struct mtest_buffer *buffer, bool last_try)
         mtest_skip("rank %d cannot allocate %zu bytes of %s memory: %s", mtest_world()->rank,
                    allocation->size, gpu_kind_name(allocation->kind), reason);
     else if (status != GPU_NO_MEMORY)
-        mtest_fail("cannot allocate %zu bytes of %s memory: %s", allocation->size,
-                   gpu_kind_name(allocation->kind), reason);
+        mtest_fail_on_gpu("cannot allocate %zu bytes of %s memory", allocation->size,
+                          gpu_kind_name(allocation->kind));
+    if (status == GPU_NO_MEMORY && last_try)
+        mtest_give_sign(MTEST_STARVED);
     return status;
 }
 
@@ -146,6 +152,7 @@ static bool allocate(struct mtest_setting *setting, bool fill)
         if (all_go_on(all))
             all = try_to_allocate(setting, fill, true);
     }
+    mtest_leak_look_before();
     return all_go_on(all);
 }
 
@@ -183,7 +190,7 @@ static bool next_round(struct mtest_cell *c)
         if (!buffer->in_place && !buffer->sends)
             mtest_buffer_verify(buffer);
     }
-    for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+    for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
         if (buffer->in_place || !buffer->sends)
             continue;
         mtest_buffer_verify(buffer);
@@ -255,29 +262,97 @@ static void run_test(const struct mtest *test, struct mtest_setting *setting)
         add_layouts_to_failure();
 }
 
-void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uint64_t seed,
-                    struct mtest_verdict *verdict)
+static void return_under_watch(struct mtest_buffer *buffer)
 {
-    mtest_verdict_begin(setting->cell.id);
-    MTEST_MUST(MPI_Pcontrol(MTEST_PCONTROL_CELL, setting->cell.id));
-    mtest_setting_resolve(setting, test, seed);
-    setting->cell.base_type = MPI_DATATYPE_NULL;
-    if (can_run(test, setting))
-        run_test(test, setting);
-    return_memory();
+    struct mtest_allocation *allocation = &buffer->allocation;
+    struct mtest_idle_watch watch = { .offset = buffer->offset, .filler = buffer->image.filler };
+    const bool is_watched = allocation->base && !allocation->fresh && !allocation->lent &&
+                            buffer->content != MTEST_UNTOUCHED;
+
+    if (is_watched && buffer->content != MTEST_WIPED)
+        mtest_buffer_wipe(buffer);
+    snprintf(watch.owner, sizeof watch.owner, "%s", mtest_current_id());
+    snprintf(watch.name, sizeof watch.name, "%s", buffer->buf.name);
+    check_freed(mtest_pool_return(allocation, is_watched ? &watch : NULL));
+}
+
+/* Once every rank has left the test. After a failure, an operation may still be under way. */
+static void clear_up(struct mtest_setting *setting, MPI_Comm comm, struct mtest_tally all)
+{
+    if (all.failed == 0)
+        mtest_comm_check_empty(comm);
+    mtest_leak_look_after();
+    mtest_pool_check_rested();
+    for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
+        if (all.failed > 0)
+            check_freed(mtest_pool_abandon(&buffer->allocation));
+        else if (all.skipped > 0)
+            check_freed(mtest_pool_return(&buffer->allocation, NULL));
+        else
+            return_under_watch(buffer);
+    }
     mtest_buffers_forget();
     mtest_check_mpi(mtest_type_free(&setting->cell.base_type, MPI_DATATYPE_NULL), "MPI_Type_free");
+    if (mtest_idle_is_damaged())
+        mtest_give_sign(MTEST_LATE_WRITE);
+    if (mtest_pool_is_spent() || mtest_comms_are_spent() || mtest_leak_is_large())
+        mtest_give_sign(MTEST_SPENT);
+}
+
+static void run_once(void *data, struct mtest_verdict *verdict)
+{
+    const struct mtest_attempt *attempt = data;
+    struct mtest_setting setting = *attempt->setting;
+
+    mtest_verdict_begin(setting.cell.id);
+    mtest_backtrace_after(attempt->stall_seconds);
+    MTEST_MUST(MPI_Pcontrol(MTEST_PCONTROL_CELL, setting.cell.id));
+    mtest_setting_resolve(&setting, attempt->test, attempt->seed);
+    setting.cell.base_type = MPI_DATATYPE_NULL;
+
+    MPI_Comm comm = setting.cell.comm;
+
+    if (attempt->survives_touches)
+        mtest_touches_allow();
+    if (can_run(attempt->test, &setting))
+        run_test(attempt->test, &setting);
+    clear_up(&setting, comm, mtest_await_peers());
+    mtest_touches_forbid();
     mtest_verdict_end(verdict);
-    /* Either may leave a message unreceived, which a later cell would match. */
-    if (verdict->mpi_error || (verdict->outcome == MTEST_FAIL && setting->cell.inter))
+    if (verdict->tally.signs[MTEST_LATE_WRITE] > 0)
+        mtest_idle_report();
+    /* Wrong data and errors both leave messages unreceived, where no probe sees them. */
+    if (verdict->tally.failed > verdict->tally.signs[MTEST_TOUCHED] ||
+        verdict->tally.signs[MTEST_MPI_ERROR] > 0)
         mtest_comms_retire();
+}
+
+static void run_again(void *attempt, struct mtest_verdict *verdict)
+{
+    if (mtest_world()->rank == 0)
+        mtest_event("again", mtest_current_id(), NULL);
+    run_once(attempt, verdict);
+}
+
+void mtest_cell_run(struct mtest_attempt attempt, struct mtest_verdict *verdict)
+{
+    run_once(&attempt, verdict);
+    if (verdict->outcome == MTEST_PASS && verdict->tally.signs[MTEST_MEMORY_GONE] > 0)
+        mtest_leak_study(attempt.test->name, run_again, &attempt, verdict);
+    mtest_verdict_close();
 }
 
 void mtest_cells_end(void)
 {
+    int damaged = 0;
+
     mtest_comms_free();
     mtest_ops_free();
     mtest_staging_free();
     if (!mtest_pool_empty())
-        mtest_fatal("memory cannot be freed: %s", gpu_error());
+        mtest_give_up("memory cannot be freed: %s", gpu_error());
+    MTEST_MUST(PMPI_Allreduce(&(int){ mtest_idle_is_damaged() }, &damaged, 1, MPI_INT, MPI_MAX,
+                              mtest_world()->comm));
+    if (damaged)
+        mtest_idle_report();
 }

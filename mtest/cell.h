@@ -5,9 +5,16 @@
 #include "mtest/setting.h"
 #include "mtest/verdict.h"
 
-/* Collective. The setting has its id, plan and coordinates. */
-void mtest_cell_run(const struct mtest *test, struct mtest_setting *setting, uint64_t seed,
-                    struct mtest_verdict *verdict);
+struct mtest_attempt {
+    const struct mtest *test;
+    const struct mtest_setting *setting; /* with its id, plan and coordinates */
+    uint64_t seed;
+    unsigned stall_seconds;
+    bool survives_touches;
+};
+
+/* Collective. */
+void mtest_cell_run(struct mtest_attempt attempt, struct mtest_verdict *verdict);
 
 /* Frees all that is kept between cells. Collective. */
 void mtest_cells_end(void);

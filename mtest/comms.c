@@ -1,10 +1,12 @@
 #include "mtest/comms.h"
 
 #include "mtest/fatal.h"
+#include "mtest/mtest.h"
 #include "mtest/world.h"
 
-/* A freed communicator's context is reused at once, so retired ones are kept for a while. */
-enum { RETIRED_KEPT = 64 };
+/* A freed communicator's context is reused at once, so retired ones are kept. MPICH has room for
+ * 2,048. */
+enum { RETIRED_KEPT = 768, CONTEXTS_OF_A_TEST = 2 };
 
 struct kept_comm {
     bool made;
@@ -68,17 +70,48 @@ static void release_retired(struct kept_comm *kept)
     kept->made = false;
 }
 
+static struct kept_comm *next_retired(void)
+{
+    struct kept_comm *place = &retired[retirements++ % RETIRED_KEPT];
+
+    release_retired(place);
+    return place;
+}
+
 void mtest_comms_retire(void)
 {
+    /* The test has freed its own communicators, windows and files. These take their contexts. */
+    for (int i = 0; i < CONTEXTS_OF_A_TEST; i++) {
+        struct kept_comm *place = next_retired();
+
+        MTEST_MUST(PMPI_Comm_dup(mtest_world()->comm, &place->comm));
+        place->made = true;
+    }
     for (size_t shape = 0; shape < MTEST_COMM_SHAPES; shape++) {
         if (in_use[shape].made) {
-            struct kept_comm *place = &retired[retirements++ % RETIRED_KEPT];
-
-            release_retired(place);
-            *place = in_use[shape];
+            *next_retired() = in_use[shape];
             in_use[shape].made = false;
         }
     }
+}
+
+bool mtest_comms_are_spent(void)
+{
+    return retirements + 2 * (CONTEXTS_OF_A_TEST + MTEST_COMM_SHAPES) > RETIRED_KEPT;
+}
+
+void mtest_comm_check_empty(MPI_Comm comm)
+{
+    MPI_Status status;
+    int found = 0;
+
+    /* Some MPIs look first and make progress afterwards. */
+    for (int look = 0; look < 2 && !found; look++)
+        MTEST_MUST(PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &found, &status));
+    if (found)
+        mtest_fail("a message is left over after all receives are complete: from rank %d, with "
+                   "tag %d",
+                   status.MPI_SOURCE, status.MPI_TAG);
 }
 
 void mtest_comms_free(void)

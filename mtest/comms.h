@@ -3,6 +3,7 @@
 #define MTEST_COMMS_H
 
 #include <mpi.h>
+#include <stdbool.h>
 
 enum mtest_comm_shape { MTEST_WORLD, MTEST_REVERSED, MTEST_SPLIT, MTEST_INTER, MTEST_COMM_SHAPES };
 
@@ -12,6 +13,10 @@ int mtest_comm_group(enum mtest_comm_shape shape);
 
 /* A failed call can leave messages behind, which a later cell must not receive. */
 void mtest_comms_retire(void);
+/* Whether retired communicators will soon have to be freed. */
+bool mtest_comms_are_spent(void);
+/* Local. Fails the cell if a message waits there. */
+void mtest_comm_check_empty(MPI_Comm comm);
 void mtest_comms_free(void);
 
 #endif

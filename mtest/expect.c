@@ -6,7 +6,7 @@
 
 void mtest_expect(const char *what, long long found, long long expected)
 {
-    mtest_count_check(0);
+    mtest_count_check(0, 0);
     if (found != expected)
         mtest_fail("%s: expected %lld, found %lld", what, expected, found);
 }
@@ -15,6 +15,8 @@ bool mtest_check_gpu(enum gpu_status status)
 {
     if (status != GPU_OK)
         mtest_fail("%s", gpu_error());
+    if (status == GPU_BROKEN)
+        mtest_give_sign(MTEST_GPU_BROKEN);
     return status == GPU_OK;
 }
 

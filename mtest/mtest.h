@@ -121,7 +121,8 @@ int mtest_main_with(int argc, char **argv, const struct mtest *tests,
     { .name = (axis), .values = (const char *const[]){ __VA_ARGS__, NULL }, .in_smoke = (smoke) }
 /* clang-format on */
 
-/* Whether the cell has this value on this axis. */
+/* Whether the cell has this value on this axis. False if only other tests of the program have the
+ * axis; if none has, the cell fails. */
 bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value);
 
 /* The cell's value on an axis; "" if the test lacks the axis. */

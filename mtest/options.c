@@ -16,6 +16,7 @@
 enum option {
     HELP,
     LIST,
+    RESTARTS,
     EVENTS, /* these take no value */
     GPU,
     MEMTYPE,
@@ -37,9 +38,10 @@ enum option {
 };
 
 static const char *const option_names[] = {
-    "-help",       "-list",  "-events", "-gpu",      "-memtype",  "-memtypes", "-evenmemtype",
-    "-oddmemtype", "-level", "-seed",   "-counts",   "-typelist", "-only",     "-skip",
-    "-np",         "-cells", "-stall",  "-maxbytes", "-minbytes", "-cell",     NULL,
+    "-help",     "-list",        "-restarts",   "-events", "-gpu",   "-memtype",
+    "-memtypes", "-evenmemtype", "-oddmemtype", "-level",  "-seed",  "-counts",
+    "-typelist", "-only",        "-skip",       "-np",     "-cells", "-stall",
+    "-maxbytes", "-minbytes",    "-cell",       NULL,
 };
 
 void mtest_options_help(void)
@@ -133,6 +135,9 @@ static void apply(struct mtest_options *options, struct mtest_kind_options *memo
         break;
     case LIST:
         options->list = true;
+        break;
+    case RESTARTS:
+        options->restarts = true;
         break;
     case EVENTS:
         mtest_events_enable();

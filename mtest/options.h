@@ -21,6 +21,7 @@ struct mtest_range {
 struct mtest_options {
     bool help;
     bool list;
+    bool restarts;
     int np; /* 0 if not given */
     unsigned stall_seconds;
     enum dtp_level level;

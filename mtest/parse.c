@@ -32,7 +32,7 @@ void mtest_usage_error(const char *format, ...)
     MTEST_MUST(PMPI_Init(NULL, NULL));
     MTEST_MUST(PMPI_Comm_rank(MPI_COMM_WORLD, &rank));
     if (rank == 0)
-        mtest_say_fatal(message);
+        mtest_say_fatal(message, "");
     MTEST_MUST(PMPI_Barrier(MPI_COMM_WORLD));
     MTEST_MUST(PMPI_Finalize());
     exit(1);

@@ -3,9 +3,27 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { MOST_IDLE = 64, SPARE_BYTES = 12 << 20, SMALLEST_CLASS = 1024 };
+enum {
+    MOST_IDLE = 64,
+    SPARE_BYTES = 12 << 20,
+    SMALLEST_CLASS = 1024,
+    /* A larger one would be freed to make room for its replacement. */
+    LARGEST_RESTING = SPARE_BYTES / 4,
+    MOST_ABANDONED = 1024,
+    MOST_ABANDONED_BYTES = 256 << 20,
+};
 
-static struct mtest_allocation idle[MOST_IDLE]; /* the oldest first */
+struct idle {
+    struct mtest_allocation allocation;
+    struct mtest_idle_watch watch;
+    /* In the next cell's buffer, a late write would be overwritten or blamed on that cell. */
+    bool resting;
+};
+
+static struct idle idle[MOST_IDLE]; /* the oldest first */
+static struct mtest_allocation abandoned[MOST_ABANDONED];
+static size_t abandoned_count;
+static size_t abandoned_bytes;
 static size_t idle_count;
 static size_t idle_bytes;
 static size_t busy_bytes;
@@ -24,8 +42,9 @@ static size_t size_class(size_t size)
 
 static struct mtest_allocation remove_idle(size_t place)
 {
-    const struct mtest_allocation allocation = idle[place];
+    const struct mtest_allocation allocation = idle[place].allocation;
 
+    mtest_idle_check(&allocation, &idle[place].watch);
     idle_count--;
     idle_bytes -= allocation.size;
     memmove(&idle[place], &idle[place + 1], (idle_count - place) * sizeof *idle);
@@ -57,7 +76,10 @@ static bool free_oldest(void)
 static bool reuse(struct mtest_allocation *allocation)
 {
     for (size_t i = idle_count; i-- > 0;) {
-        if (idle[i].kind == allocation->kind && idle[i].size == allocation->size) {
+        const struct mtest_allocation *kept = &idle[i].allocation;
+
+        if (kept->kind == allocation->kind && kept->size == allocation->size &&
+            (!idle[i].resting || kept->size > LARGEST_RESTING)) {
             *allocation = remove_idle(i);
             return true;
         }
@@ -99,7 +121,7 @@ enum gpu_status mtest_pool_take(struct mtest_allocation *allocation)
     return status;
 }
 
-bool mtest_pool_return(struct mtest_allocation *allocation)
+bool mtest_pool_return(struct mtest_allocation *allocation, const struct mtest_idle_watch *watch)
 {
     bool freed = true;
 
@@ -111,11 +133,55 @@ bool mtest_pool_return(struct mtest_allocation *allocation)
     } else {
         if (idle_count == MOST_IDLE)
             freed = free_oldest();
-        idle[idle_count++] = *allocation;
+        idle[idle_count] = (struct idle){ *allocation, .resting = watch != NULL };
+        if (watch)
+            idle[idle_count].watch = *watch;
+        idle_count++;
         idle_bytes += allocation->size;
     }
     allocation->base = NULL;
     return freed;
+}
+
+static bool free_abandoned(void)
+{
+    bool freed = true;
+
+    while (abandoned_count > 0)
+        freed &= release(&abandoned[--abandoned_count]);
+    abandoned_bytes = 0;
+    return freed;
+}
+
+bool mtest_pool_abandon(struct mtest_allocation *allocation)
+{
+    if (!allocation->base || allocation->lent)
+        return true;
+
+    const bool is_full =
+        abandoned_count == MOST_ABANDONED || abandoned_bytes > MOST_ABANDONED_BYTES;
+    const bool freed = !is_full || free_abandoned();
+
+    busy_bytes -= allocation->size;
+    abandoned[abandoned_count++] = *allocation;
+    abandoned_bytes += allocation->size;
+    allocation->base = NULL;
+    return freed;
+}
+
+bool mtest_pool_is_spent(void)
+{
+    return abandoned_count > MOST_ABANDONED * 3 / 4 ||
+           abandoned_bytes > MOST_ABANDONED_BYTES * 3 / 4;
+}
+
+void mtest_pool_check_rested(void)
+{
+    for (struct idle *kept = idle; kept < idle + idle_count; kept++) {
+        if (kept->resting)
+            mtest_idle_check(&kept->allocation, &kept->watch);
+        kept->resting = false;
+    }
 }
 
 bool mtest_pool_empty(void)
@@ -124,5 +190,5 @@ bool mtest_pool_empty(void)
 
     while (idle_count > 0)
         freed &= free_oldest();
-    return freed;
+    return free_abandoned() && freed;
 }

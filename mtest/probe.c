@@ -2,9 +2,11 @@
  * of memory, since an MPI's own claim of GPU support can be wrong either way. */
 #include <ctype.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "mtest/events.h"
 #include "mtest/fatal.h"
@@ -83,6 +85,16 @@ static void narrow(struct mtest_options *options)
     options->pair_count = kept;
 }
 
+static void check_scratch(void)
+{
+    const char *folder = getenv("MTEST_SCRATCH_TO_CHECK");
+
+    if (folder && access(folder, W_OK | X_OK) != 0)
+        mtest_fatal("rank %d cannot write the scratch folder %s: %s; set MTEST_SCRATCH to a folder "
+                    "that all ranks can write",
+                    mtest_world()->rank, folder, strerror(errno));
+}
+
 int main(int argc, char **argv)
 {
     static const struct mtest tests[] = {
@@ -111,6 +123,7 @@ int main(int argc, char **argv)
                                        .np = options.np };
 
     mtest_world_start(&start, &argc, &argv);
+    check_scratch();
     if (mtest_world()->rank == 0) {
         mtest_event("info", "mpi", mpi, NULL);
         mtest_event("info", "gpu", gpu_name(), NULL);

@@ -10,6 +10,7 @@
 #include "mtest/cell.h"
 #include "mtest/events.h"
 #include "mtest/fatal.h"
+#include "mtest/idle.h"
 #include "mtest/parse.h"
 #include "mtest/protocol.h"
 #include "mtest/world.h"
@@ -22,7 +23,9 @@ struct walk {
     void (*visit)(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
                   size_t index);
     size_t selected;
-    size_t outcomes[MTEST_SKIP + 1];
+    size_t outcomes[MTEST_OUTCOME_COUNT];
+    bool survives_touches;
+    const char *spoilt; /* why no further cell should run in this launch */
 };
 
 static size_t payload_bytes(const struct dtp_cell *cell)
@@ -36,6 +39,9 @@ static void walk_test(struct walk *walk, const struct mtest *test)
 
     if (!mtest_plan(test, walk->options, walk->np, &plan))
         return;
+    /* A large matrix takes seconds to make, which are not the last cell's. */
+    mtest_events_flush();
+    mtest_backtrace_after(0);
 
     struct dtp_matrix *matrix = dtp_matrix_build(&plan);
 
@@ -125,33 +131,58 @@ static void list_cell(struct walk *walk, const struct mtest *test, struct mtest_
         puts(setting->cell.id);
 }
 
+/* The runner launches the cells that have no verdict again. */
+static _Noreturn void restart(const char *reason)
+{
+    if (mtest_world()->rank == 0) {
+        mtest_event_later("restart", reason, NULL);
+        mtest_events_flush();
+    }
+    /* No rank may take the job down before that is said. */
+    (void)PMPI_Barrier(mtest_world()->comm);
+    mtest_abort();
+}
+
 static void run_cell(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
                      size_t index)
 {
+    const struct mtest_options *options = walk->options;
     const bool speaks = mtest_world()->rank == 0;
     struct mtest_verdict verdict;
+    const long long *signs = verdict.tally.signs;
 
     (void)index;
+    if (walk->spoilt)
+        restart(walk->spoilt);
     if (speaks) {
         mtest_event_later("begin", setting->cell.id, NULL);
         mtest_events_flush();
     }
-    mtest_backtrace_after(walk->options->stall_seconds);
 
     const double start = PMPI_Wtime();
 
-    mtest_cell_run(test, setting, walk->options->seed, &verdict);
+    mtest_cell_run((struct mtest_attempt){ test, setting, options->seed, options->stall_seconds,
+                                           walk->survives_touches },
+                   &verdict);
+    if (options->restarts && signs[MTEST_STARVED] > 0 && verdict.tally.failed == 0 &&
+        walk->selected > 1)
+        restart("memory has run out");
     walk->outcomes[verdict.outcome]++;
     if (speaks)
         mtest_verdict_report(setting->cell.id, &verdict, PMPI_Wtime() - start);
+    if (options->restarts && signs[MTEST_GPU_BROKEN] > 0)
+        restart("the GPU gave an error");
+    if (options->restarts && signs[MTEST_SPENT] > 0)
+        walk->spoilt = "failed cells have left too much behind";
 }
 
 static int print_verdict(const struct walk *walk, bool speaks)
 {
-    const size_t failed = walk->outcomes[MTEST_FAIL];
+    const size_t failed =
+        walk->outcomes[MTEST_FAIL] + walk->outcomes[MTEST_CRASH] + mtest_idle_failures();
 
     if (speaks && walk->selected == 0)
-        mtest_say_fatal("the options select no cell; -list shows the ids");
+        mtest_say_fatal("the options select no cell; -list shows the ids", "");
     else if (speaks && failed > 0)
         printf(" Found %zu errors\n", failed);
     else if (speaks)
@@ -160,9 +191,12 @@ static int print_verdict(const struct walk *walk, bool speaks)
 }
 
 static int run_and_end(const struct mtest *tests, const struct mtest_options *options,
-                       void (*before_finalize)(void))
+                       void (*before_finalize)(void), bool survives_touches)
 {
-    struct walk walk = { .options = options, .np = mtest_world()->size, .visit = run_cell };
+    struct walk walk = { .options = options,
+                         .np = mtest_world()->size,
+                         .visit = run_cell,
+                         .survives_touches = survives_touches };
     const bool speaks = mtest_world()->rank == 0;
 
     mtest_backtrace_on_crash();
@@ -170,8 +204,12 @@ static int run_and_end(const struct mtest *tests, const struct mtest_options *op
     MTEST_MUST(PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
     MTEST_MUST(PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN));
     walk_tests(&walk, tests);
+    if (speaks)
+        mtest_event_later("finish", NULL);
     mtest_events_flush();
+    mtest_backtrace_after(options->stall_seconds);
     mtest_cells_end();
+    mtest_events_flush();
 
     /* With events the runner judges, and any status but 0 means that the job broke. */
     const int status = mtest_events_enabled() ? 0 : print_verdict(&walk, speaks);
@@ -184,7 +222,7 @@ static int run_and_end(const struct mtest *tests, const struct mtest_options *op
 
 int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *options)
 {
-    return run_and_end(tests, options, NULL);
+    return run_and_end(tests, options, NULL, false);
 }
 
 static int list(const struct mtest *tests, const struct mtest_options *options)
@@ -238,16 +276,17 @@ int mtest_main_with(int argc, char **argv, const struct mtest *tests,
     int status = 0;
 
     mtest_options_parse(&options, argc, argv);
+    mtest_axes_declare(tests);
     if (options.help) {
         mtest_options_help();
-        printf("\nThis is a %s. Its tests:\n", MTEST_MATRIX_MARK);
+        printf("\nThis is a %s. Its tests:\n", MTEST_RESTARTS_MARK);
         for (const struct mtest *test = tests; test->name; test++)
             printf("  %s\n", test->name);
     } else if (options.list) {
         status = list(tests, &options);
     } else {
         start_up(startup, &options, &argc, &argv);
-        status = run_and_end(tests, &options, startup->before_finalize);
+        status = run_and_end(tests, &options, startup->before_finalize, true);
     }
     mtest_options_free(&options);
     return status;

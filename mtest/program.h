@@ -5,7 +5,8 @@
 #include "mtest/mtest.h"
 #include "mtest/options.h"
 
-/* Runs the selected cells in a world that has started, ends it, and gives the exit status. */
+/* Runs the selected cells in a world that has started, ends it, and gives the exit status. Here
+ * a CPU touch of device memory kills. */
 int mtest_run_and_end(const struct mtest *tests, const struct mtest_options *options);
 
 #endif

@@ -10,18 +10,27 @@
  *   name   fields                           sent
  *   cell   id index bytes                   by -list; the index counts from 0 within the test
  *   begin  id                               by rank 0, before any rank enters the cell
+ *   alive  id                               by rank 0, when the ranks of a slow cell have met
+ *   again  id                               by rank 0, as it repeats a cell to look for a leak
  *   end    id status bytes seconds message  by rank 0, or by a rank that gave up on its peers
- *                                           after an error and now aborts; pass, fail or skip
+ *          device_bytes                     after an error and now aborts; pass, fail, skip, or
+ *                                           crash after a touch. A later fail overrules a pass
  *   note   id rank text                     by any rank at once, in case the cell never ends
  *   crash  id rank text                     by a dying rank; the id is empty outside a cell
- *   stall  id rank                          by a rank that has spent -stall= in one cell
- *   frame  id rank module offset symbol     after crash or stall, innermost first
+ *   touch  id rank text                     by a rank whose CPU touched sealed memory, and goes on
+ *   stall  id rank                          by a rank that has spent -stall= in one cell, and
+ *                                           again whenever that time has doubled
+ *   frame  id rank module offset symbol     after crash, touch or stall, innermost first
  *   info   key value                        by the probe: mpi, gpu, simulated, claim
  *   rank   rank host device description     by rank 0 for each rank, before the first cell
  *   value  axis value implied               by -list -cell=, for each value of the test's axes;
  *                                           `implied` is not empty if ids leave the value out
  *   shape  id choices                       under -cell=, by any rank that draws a layout
- *   fatal  message                          when there can be no verdict; the program exits 1
+ *   fatal  message cause                    when the set-up allows no verdict; the program exits 1.
+ *                                           The cause is `gpu` if the GPU cannot be opened
+ *   restart reason                          by rank 0, which then aborts: the cells with no verdict
+ *                                           need a new launch. Only under -restarts
+ *   finish                                  by rank 0, after the last cell
  *   done                                    by rank 0, after MPI_Finalize
  *
  * The runner adds these options to those that users give a program:
@@ -32,6 +41,7 @@
  *   -cells=TEST:0-9,12  run only these indices of that test; repeatable
  *   -cell=ID            run this cell in place of the matrix; repeatable
  *   -stall=SECONDS      send a backtrace after this long in one cell, and go on
+ *   -restarts           another launch will follow if cells are left; see MTEST_RESTARTS_MARK
  *
  * -list starts neither MPI nor a GPU, so it needs no launcher. Indices hold for equal -np, -level
  * and memory, type, count and -only options. Cells run in the order of the listing.
@@ -50,6 +60,8 @@
 /* A program is a matrix program if its file holds this text. The runner cannot ask by running it:
  * any other program would ignore the question and start its work. */
 #define MTEST_MATRIX_MARK "memtrix matrix program, protocol 1"
+/* Programs of the first release lack this text, and refuse -restarts. */
+#define MTEST_RESTARTS_MARK MTEST_MATRIX_MARK ", with restarts"
 
 /* Each rank calls MPI_Pcontrol(MTEST_PCONTROL_CELL, id) as a cell begins, for PMPI tools. */
 #define MTEST_PCONTROL_CELL 0x6d74

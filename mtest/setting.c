@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dtp/spelling.h"
 #include "mtest/comms.h"
 #include "mtest/fatal.h"
 #include "mtest/protocol.h"
@@ -36,13 +37,40 @@ static size_t choice(const struct mtest_setting *setting, const char *name)
     return find_value(&setting->plan->axes[axis], setting->coordinates->values[axis]);
 }
 
-bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
+/* Tests share code, so one may ask about an axis that only another has. */
+static void check_spelling(const char *axis, size_t most_distance)
 {
-    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+    const char *nearest = mtest_nearest_axis(axis);
+
+    if (strcmp(nearest, axis) != 0 && dtp_edit_distance(nearest, axis) <= most_distance)
+        mtest_fail("the test is at fault: no test of this program has the axis '%s'; did you mean "
+                   "'%s'?",
+                   axis, nearest);
+}
+
+/* For the library's own axes. */
+static bool has_value(const struct mtest_setting *setting, const char *axis, const char *value)
+{
     const size_t place = find_axis(setting->plan, axis);
 
     return place < setting->plan->axis_count &&
            find_value(&setting->plan->axes[place], value) == choice(setting, axis);
+}
+
+static const char *value_on(const struct mtest_setting *setting, const char *axis)
+{
+    const size_t place = find_axis(setting->plan, axis);
+
+    return place < setting->plan->axis_count ? setting->coordinates->values[place] : "";
+}
+
+bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
+{
+    const struct mtest_setting *setting = (const struct mtest_setting *)c;
+
+    if (!*value_on(setting, axis))
+        check_spelling(axis, SIZE_MAX);
+    return has_value(setting, axis, value);
 }
 
 /* Only the pair's two kinds are used, so that a host/host cell never touches a GPU. */
@@ -51,15 +79,15 @@ static void resolve_kinds(struct mtest_setting *setting, const struct mtest *tes
     struct mtest_cell *c = &setting->cell;
     const struct dtp_pair *pair = &setting->plan->pairs[setting->coordinates->pair];
     const int parity = mtest_world()->rank % 2;
-    const bool split = test->axes & MTEST_LOCAL_PAIR || mtest_is(c, "buffers", "split");
-    const bool crossed = mtest_is(c, "buffers", "crossed");
+    const bool split = test->axes & MTEST_LOCAL_PAIR || has_value(setting, "buffers", "split");
+    const bool crossed = has_value(setting, "buffers", "crossed");
     enum gpu_kind kinds[2] = { GPU_HOST, GPU_HOST };
 
     if (!gpu_kind_parse(pair->even, &kinds[0]) || !gpu_kind_parse(pair->odd, &kinds[1]))
         mtest_fatal("unknown memory pair %s/%s", pair->even, pair->odd);
     c->send_kind = kinds[split ? 0 : parity];
     c->recv_kind = kinds[split ? 1 : parity ^ crossed];
-    if (!gpu_kind_parse(mtest_value(c, "result"), &c->result_kind))
+    if (!gpu_kind_parse(value_on(setting, "result"), &c->result_kind))
         c->result_kind = c->send_kind;
 }
 
@@ -79,7 +107,7 @@ static void resolve_comm(struct mtest_setting *setting)
 
     const bool with_root = !c->inter || setting->group == 0;
 
-    c->root_rank = mtest_is(c, "root", "last") ? (with_root ? c->size : c->peers) - 1 : 0;
+    c->root_rank = has_value(setting, "root", "last") ? (with_root ? c->size : c->peers) - 1 : 0;
     c->is_root = with_root && c->rank == c->root_rank;
     c->is_leaf = !c->inter || !with_root;
     c->root = c->is_leaf ? c->root_rank : c->is_root ? MPI_ROOT : MPI_PROC_NULL;
@@ -92,35 +120,38 @@ void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *te
 
     setting->key = dtp_id_value(c->id, MTEST_KEY_AXIS, key) ? strtoull(key, NULL, 16)
                                                             : dtp_mix_text(seed, c->id);
-    if (!dtp_op_find(mtest_value(c, "op"), &setting->op))
+    if (!dtp_op_find(value_on(setting, "op"), &setting->op))
         setting->op = DTP_SUM;
     setting->position = choice(setting, "position");
     setting->layouts = choice(setting, "layout");
     setting->one_layout = test->axes & MTEST_AXIS_OP;
-    setting->fresh = mtest_is(c, "alloc", "fresh");
-    setting->spread = mtest_is(c, "displs", "spread");
+    setting->fresh = has_value(setting, "alloc", "fresh");
+    setting->spread = has_value(setting, "displs", "spread");
     setting->takes_displs = test->axes & MTEST_AXIS_DISPLS;
     setting->takes_byte_displs = test->axes & MTEST_BYTE_DISPLS;
 
     c->base = setting->coordinates->type ? setting->coordinates->type : dtp_type_find("MPI_INT");
     c->count = setting->coordinates->count;
-    c->in_place = mtest_is(c, "in_place", "yes");
-    c->large = mtest_is(c, "large", "yes");
+    c->in_place = has_value(setting, "in_place", "yes");
+    c->large = has_value(setting, "large", "yes");
     resolve_kinds(setting, test);
     resolve_comm(setting);
 }
 
 const char *mtest_value(const struct mtest_cell *c, const char *axis)
 {
-    const struct mtest_setting *setting = (const struct mtest_setting *)c;
-    const size_t place = find_axis(setting->plan, axis);
+    const char *value = value_on((const struct mtest_setting *)c, axis);
 
-    return place < setting->plan->axis_count ? setting->coordinates->values[place] : "";
+    /* Code that several programs share asks this way, so only a slip of the pen is a fault. */
+    if (!*value)
+        check_spelling(axis, 1);
+    return value;
 }
 
 size_t mtest_messages(const struct mtest_cell *c, int from, int to)
 {
     static const size_t uneven[] = { 1, 2, 0, 1 };
 
-    return mtest_is(c, "blocks", "uneven") ? uneven[(from + to) % 4] : 1;
+    return has_value((const struct mtest_setting *)c, "blocks", "uneven") ? uneven[(from + to) % 4]
+                                                                          : 1;
 }

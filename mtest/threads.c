@@ -19,7 +19,7 @@ struct worker {
 static void must(int code, const char *call)
 {
     if (code != 0)
-        mtest_fatal("%s failed: %s", call, strerror(code));
+        mtest_give_up("%s failed: %s", call, strerror(code));
 }
 
 static void *run(void *argument)

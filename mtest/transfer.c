@@ -61,8 +61,8 @@ static bool copy(const struct mtest_buffer *buffer, unsigned char *to, const uns
     if (to == from || part.high <= part.low ||
         gpu_copy(to + part.low, from + part.low, part.high - part.low) == GPU_OK)
         return true;
-    mtest_fail("%s buffer (%s): cannot be copied: %s", buffer->buf.name,
-               gpu_kind_name(buffer->allocation.kind), gpu_error());
+    mtest_fail_on_gpu("%s buffer (%s): cannot be copied", buffer->buf.name,
+                      gpu_kind_name(buffer->allocation.kind));
     return false;
 }
 
@@ -71,13 +71,14 @@ void mtest_buffer_fill(struct mtest_buffer *buffer, int round)
     unsigned char *bytes = host_view(buffer);
 
     mtest_buffer_compose(buffer, round);
+    buffer->content = MTEST_FILLED;
     if (bytes) {
         dtp_image_fill(&buffer->image, bytes);
         copy(buffer, buffer->allocation.base, bytes, whole(buffer));
     }
 }
 
-void mtest_buffer_wipe(const struct mtest_buffer *buffer)
+void mtest_buffer_wipe(struct mtest_buffer *buffer)
 {
     const struct stretch data = { buffer->image.low, buffer->image.high };
     unsigned char *bytes = host_view(buffer);
@@ -85,6 +86,7 @@ void mtest_buffer_wipe(const struct mtest_buffer *buffer)
     if (bytes) {
         memset(bytes + data.low, buffer->image.filler, data.high - data.low);
         copy(buffer, buffer->allocation.base, bytes, data);
+        buffer->content = MTEST_WIPED;
     }
 }
 
@@ -142,6 +144,13 @@ static void describe_filler(const struct mtest_buffer *buffer, const struct dtp_
              damage->count);
 }
 
+static size_t device_bytes(const struct mtest_buffer *buffer, const struct dtp_image *image)
+{
+    if (gpu_kind_relative(buffer->allocation.kind) != GPU_DEVICE)
+        return 0;
+    return image->message_count * buffer->count * buffer->shapes[0].layout.base->size;
+}
+
 /* Compares the whole allocation, or else one message alone. */
 static void verify(const struct mtest_buffer *buffer, const struct dtp_message *only)
 {
@@ -165,7 +174,7 @@ static void verify(const struct mtest_buffer *buffer, const struct dtp_message *
     }
     if (!only && !dtp_image_check_filler(&buffer->image, bytes, &damage))
         describe_filler(buffer, &damage, filler, sizeof filler);
-    mtest_count_check(part.high - part.low);
+    mtest_count_check(part.high - part.low, device_bytes(buffer, image));
     if (!*elements && !*filler)
         return;
     if (buffer->round > 0 || buffer->setting->cell.rounds > 1)

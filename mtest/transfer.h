@@ -8,7 +8,7 @@
 void mtest_buffer_fill(struct mtest_buffer *buffer, int round);
 void mtest_buffer_verify(const struct mtest_buffer *buffer);
 /* Overwrites the data, so that an MPI which reads it later delivers wrong bytes. */
-void mtest_buffer_wipe(const struct mtest_buffer *buffer);
+void mtest_buffer_wipe(struct mtest_buffer *buffer);
 
 /* Makes this thread's host copy large enough for the buffer. False if memory ran out. */
 bool mtest_staging_reserve(const struct mtest_buffer *buffer);

@@ -11,11 +11,13 @@
 #include "mtest/world.h"
 
 enum { SECONDS_TO_WAIT_AFTER_ERROR = 1 };
+static const double SECONDS_BETWEEN_SIGNS_OF_LIFE = 0.25;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *volatile current_id = "";
 static struct mtest_tally mine;
 static char message[MTEST_MESSAGE_SIZE];
+static double last_sign_of_life;
 
 static void enter(void)
 {
@@ -29,30 +31,31 @@ static void leave(void)
         mtest_fatal("the verdict cannot be unlocked");
 }
 
-void mtest_verdict_begin(const char *id)
-{
-    mine = (struct mtest_tally){ .ranks = 1 };
-    message[0] = '\0';
-    current_id = id;
-}
-
 const char *mtest_current_id(void)
 {
     return current_id;
 }
 
-void mtest_count_check(size_t bytes)
+void mtest_count_check(size_t bytes, size_t device_bytes)
 {
     enter();
     mine.checks++;
     mine.bytes += bytes;
+    mine.device_bytes += device_bytes;
+    leave();
+}
+
+void mtest_give_sign(enum mtest_sign sign)
+{
+    enter();
+    mine.signs[sign] = 1;
     leave();
 }
 
 bool mtest_had_mpi_error(void)
 {
     enter();
-    const bool had = mine.mpi_errors > 0;
+    const bool had = mine.signs[MTEST_MPI_ERROR] > 0;
     leave();
     return had;
 }
@@ -71,6 +74,27 @@ void mtest_fail(const char *format, ...)
         mine.failed = 1;
     }
     leave();
+}
+
+void mtest_fail_on_gpu(const char *format, ...)
+{
+    char what[MTEST_MESSAGE_SIZE / 2];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    mtest_fail("%s: %s", what, gpu_error());
+    mtest_give_sign(MTEST_GPU_BROKEN);
+}
+
+void mtest_fail_by_touch(const char *cause)
+{
+    enter();
+    mine.failed = 0;
+    leave();
+    mtest_fail("%s", cause);
+    mtest_give_sign(MTEST_TOUCHED);
 }
 
 void mtest_add_to_failure(const char *format, ...)
@@ -112,43 +136,74 @@ bool mtest_check_mpi(int code, const char *call)
     mtest_fail("%.*s returned an error: %s", (int)strcspn(call, "("), call, text);
 
     enter();
-    if (!mine.mpi_errors)
+    if (!mine.signs[MTEST_MPI_ERROR])
         mtest_event("note", current_id, mtest_digits(mtest_world()->rank, 10).text,
                     strchr(message, ':') + 2, NULL);
-    mine.mpi_errors = 1;
+    mine.signs[MTEST_MPI_ERROR] = 1;
     leave();
     return false;
 }
 
 void mtest_verdict_report(const char *id, const struct mtest_verdict *verdict, double seconds)
 {
-    static const char *const outcomes[] = { "pass", "fail", "skip" };
+    static const char *const outcomes[MTEST_OUTCOME_COUNT] = {
+        [MTEST_PASS] = "pass", [MTEST_FAIL] = "fail", [MTEST_SKIP] = "skip", [MTEST_CRASH] = "crash"
+    };
     char time[32];
 
     snprintf(time, sizeof time, "%.6f", seconds);
-    mtest_event_later("end", id, outcomes[verdict->outcome], mtest_digits(verdict->bytes, 10).text,
-                      time, verdict->message, NULL);
-    if (!mtest_events_enabled() && verdict->outcome == MTEST_FAIL) {
+    mtest_event_later("end", id, outcomes[verdict->outcome],
+                      mtest_digits(verdict->tally.bytes, 10).text, time, verdict->message,
+                      mtest_digits(verdict->tally.device_bytes, 10).text, NULL);
+    if (!mtest_events_enabled() &&
+        (verdict->outcome == MTEST_FAIL || verdict->outcome == MTEST_CRASH)) {
         printf("%s: %s\n", id, verdict->message);
         fflush(stdout);
     }
 }
 
-static _Noreturn void give_up_on_peers(void)
+static void report_alone(void)
 {
-    struct mtest_verdict verdict = { .outcome = MTEST_FAIL, .bytes = mine.bytes };
+    struct mtest_verdict verdict = { .outcome =
+                                         mine.signs[MTEST_TOUCHED] ? MTEST_CRASH : MTEST_FAIL,
+                                     .tally = mine };
 
     snprintf(verdict.message, sizeof verdict.message, "%s", message);
     mtest_verdict_report(current_id, &verdict, SECONDS_TO_WAIT_AFTER_ERROR);
     mtest_events_flush();
     if (!mtest_events_enabled())
         printf(" Found 1 errors\n");
-    mtest_abort();
+}
+
+/* In a cell that has failed, the trouble most likely follows from that failure. */
+static void report_giving_up(const char *reason)
+{
+    if (mine.failed) {
+        mtest_add_to_failure("; then %s", reason);
+        report_alone();
+    } else {
+        mtest_say_crash(current_id, reason);
+    }
+}
+
+void mtest_verdict_begin(const char *id)
+{
+    mine = (struct mtest_tally){ .ranks = 1 };
+    message[0] = '\0';
+    current_id = id;
+    last_sign_of_life = PMPI_Wtime();
+    mtest_on_giving_up(report_giving_up);
+}
+
+void mtest_verdict_close(void)
+{
+    current_id = "";
+    mtest_on_giving_up(NULL);
 }
 
 static void wait_for_peers(MPI_Request *request)
 {
-    if (!mine.mpi_errors) {
+    if (!mine.signs[MTEST_MPI_ERROR]) {
         MTEST_MUST(PMPI_Wait(request, MPI_STATUS_IGNORE));
         return;
     }
@@ -156,8 +211,10 @@ static void wait_for_peers(MPI_Request *request)
     const double deadline = PMPI_Wtime() + SECONDS_TO_WAIT_AFTER_ERROR;
 
     for (int done = 0; !done;) {
-        if (PMPI_Wtime() > deadline)
-            give_up_on_peers();
+        if (PMPI_Wtime() > deadline) {
+            report_alone();
+            mtest_abort();
+        }
         MTEST_MUST(PMPI_Test(request, &done, MPI_STATUS_IGNORE));
     }
 }
@@ -175,50 +232,63 @@ struct mtest_tally mtest_agree(enum mtest_standing standing)
 
     /* The verdict passes through the MPI under test, which must not lose a failure unseen. */
     if (all.ranks != mtest_world()->size || all.failed < mine.failed)
-        mtest_fatal("this MPI cannot add integers in host memory, so no verdict can be trusted");
+        mtest_give_up("the MPI added the ranks' verdicts wrongly, in host memory");
+    if (mtest_world()->rank == 0 &&
+        PMPI_Wtime() - last_sign_of_life > SECONDS_BETWEEN_SIGNS_OF_LIFE) {
+        mtest_event("alive", current_id, NULL);
+        last_sign_of_life = PMPI_Wtime();
+    }
     return all;
 }
 
-/* Brings rank 0 the message of the lowest rank that has one. */
-static void fetch_message(bool have_one, char fetched[MTEST_MESSAGE_SIZE])
-{
-    const struct mtest_world *world = mtest_world();
-    const int candidate = have_one ? world->rank : world->size;
-    int speaker = 0;
-
-    MTEST_MUST(PMPI_Allreduce(&candidate, &speaker, 1, MPI_INT, MPI_MIN, world->comm));
-    memcpy(fetched, message, MTEST_MESSAGE_SIZE);
-    MTEST_MUST(PMPI_Bcast(fetched, MTEST_MESSAGE_SIZE, MPI_CHAR, speaker, world->comm));
-}
-
-void mtest_verdict_end(struct mtest_verdict *verdict)
+struct mtest_tally mtest_await_peers(void)
 {
     struct mtest_tally all;
 
     do
         all = mtest_agree(MTEST_FINISHED);
     while (all.finished < all.ranks);
+    return all;
+}
 
-    verdict->bytes = all.bytes;
-    verdict->mpi_error = all.mpi_errors > 0;
-    verdict->message[0] = '\0';
+void mtest_share_first(bool has_them, void *bytes, size_t size)
+{
+    const struct mtest_world *world = mtest_world();
+    const int candidate = has_them ? world->rank : world->size;
+    int speaker = 0;
+
+    MTEST_MUST(PMPI_Allreduce(&candidate, &speaker, 1, MPI_INT, MPI_MIN, world->comm));
+    MTEST_MUST(PMPI_Bcast(bytes, (int)size, MPI_BYTE, speaker, world->comm));
+}
+
+void mtest_verdict_end(struct mtest_verdict *verdict)
+{
+    const struct mtest_tally all = verdict->tally = mtest_await_peers();
+
+    memcpy(verdict->message, message, sizeof message);
     if (all.failed > 0) {
-        verdict->outcome = MTEST_FAIL;
-        fetch_message(mine.failed, verdict->message);
+        const bool touched = all.signs[MTEST_TOUCHED] > 0;
+
+        verdict->outcome = touched ? MTEST_CRASH : MTEST_FAIL;
+        mtest_share_first(touched ? mine.signs[MTEST_TOUCHED] : mine.failed, verdict->message,
+                          sizeof message);
+        /* Whichever rank gives up from here on reports this failure. */
+        memcpy(message, verdict->message, sizeof message);
+        mine.failed = 1;
+        mine.signs[MTEST_TOUCHED] = touched;
 
         const size_t length = strlen(verdict->message);
 
-        if (all.failed > 1)
+        if (all.failed > 1 && !touched)
             snprintf(verdict->message + length, sizeof verdict->message - length,
                      " (%lld of %lld ranks failed)", all.failed, all.ranks);
     } else if (all.skipped > 0) {
         verdict->outcome = MTEST_SKIP;
-        fetch_message(mine.skipped, verdict->message);
+        mtest_share_first(mine.skipped, verdict->message, sizeof message);
     } else if (all.checks == 0) {
         verdict->outcome = MTEST_FAIL;
         snprintf(verdict->message, sizeof verdict->message, "no rank verified anything");
     } else {
         verdict->outcome = MTEST_PASS;
     }
-    current_id = "";
 }

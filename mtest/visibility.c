@@ -106,7 +106,7 @@ void mtest_show_one_device(const char *gpu, int local_rank)
     }
     if (close(ends[1]) != 0 || read(ends[0], &mask, sizeof mask) != sizeof mask ||
         close(ends[0]) != 0 || waitpid(child, NULL, 0) != child)
-        mtest_fatal("the process that counts the devices gave no answer");
+        mtest_give_up("the process that counts the devices gave no answer");
     if (*mask.variable)
         set_mask(mask.variable, mask.entry);
 }

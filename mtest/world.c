@@ -80,7 +80,7 @@ const char *mtest_open_gpu(const struct mtest_start *start)
 }
 
 /* The lowest rank that has a problem speaks for all. */
-static void stop_on_any(const char *problem)
+static void stop_on_any(const char *problem, const char *cause)
 {
     const int mine = *problem ? world.rank : world.size;
     int speaker = 0;
@@ -89,7 +89,7 @@ static void stop_on_any(const char *problem)
     if (speaker == world.size)
         return;
     if (speaker == world.rank)
-        mtest_say_fatal(problem);
+        mtest_say_fatal(problem, cause);
     MTEST_MUST(PMPI_Barrier(world.comm));
     MTEST_MUST(PMPI_Finalize());
     exit(1);
@@ -168,12 +168,15 @@ void mtest_world_start(const struct mtest_start *start, int *argc, char ***argv)
     MTEST_MUST(PMPI_Comm_size(world.comm, &world.size));
 
     find_place(&place, problem);
-    if (start->np > 0 && start->np != world.size)
+
+    const bool is_misfit = start->np > 0 && start->np != world.size;
+
+    if (is_misfit)
         snprintf(problem, sizeof problem,
                  "%d ranks were asked for, and this job has %d: the launcher does not belong to "
                  "the MPI that the tests were built with; name that MPI's launcher with -mpiexec=",
                  start->np, world.size);
-    stop_on_any(problem);
+    stop_on_any(problem, is_misfit ? "" : "gpu");
     exchange_places(&place);
 }
 

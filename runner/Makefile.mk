@@ -21,6 +21,7 @@ runner_librunner_la_SOURCES = \
     runner/line.c runner/line.h \
     runner/options.c runner/options.h \
     runner/profiles.c runner/profiles.h \
+    runner/secrets.c runner/secrets.h \
     runner/settings.c runner/settings.h \
     runner/suite.c runner/suite.h \
     runner/testlist.c runner/testlist.h \
@@ -31,6 +32,8 @@ runner_librunner_la_SOURCES = \
 runner_librunner_la_SOURCES += \
     runner/backtrace.c runner/backtrace.h \
     runner/build.c runner/build.h \
+    runner/descendants.c runner/descendants.h \
+    runner/silence.c runner/silence.h \
     runner/event.c runner/event.h \
     runner/face.c runner/face.h \
     runner/keeper.c runner/keeper.h \
@@ -49,6 +52,7 @@ runner_librunner_la_SOURCES += \
     runner/judge.c runner/judge.h \
     runner/launch.c runner/launch.h \
     runner/matrix.c runner/matrix.h \
+    runner/patience.c runner/patience.h \
     runner/plain.c runner/plain.h \
     runner/plan.c runner/plan.h \
     runner/platform.c runner/platform.h \

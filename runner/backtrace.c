@@ -71,15 +71,36 @@ void backtraces_take(GPtrArray *stacks, const struct event *event)
 {
     if (event->kind == EVENT_FRAME) {
         add_frame(stacks, event->fields);
-    } else if (stacks->len < MAX_STACKS) {
+        return;
+    }
+    /* A rank's later stall says more. */
+    for (guint i = stacks->len; i-- > 0;) {
+        const struct stack *stack = stacks->pdata[i];
+
+        if (!stack->crash && event->kind == EVENT_STALL &&
+            strcmp(stack->rank, event->fields[1]) == 0)
+            g_ptr_array_remove_index(stacks, i);
+    }
+    if (stacks->len < MAX_STACKS) {
         struct stack *stack = g_new0(struct stack, 1);
 
         stack->id = g_strdup(event->fields[0]);
         stack->rank = g_strdup(event->fields[1]);
-        stack->crash = event->kind == EVENT_CRASH ? g_strdup(event->fields[2]) : NULL;
+        stack->crash = event->kind != EVENT_STALL ? g_strdup(event->fields[2]) : NULL;
         stack->frames = g_ptr_array_new_with_free_func(frame_free);
         g_ptr_array_add(stacks, stack);
     }
+}
+
+bool backtraces_have(const GPtrArray *stacks, const char *id, const char *rank)
+{
+    for (guint i = 0; i < stacks->len; i++) {
+        const struct stack *stack = stacks->pdata[i];
+
+        if (strcmp(stack->id, id) == 0 && strcmp(stack->rank, rank) == 0)
+            return true;
+    }
+    return false;
 }
 
 void backtraces_forget_stalls(GPtrArray *stacks, const char *id)
@@ -92,11 +113,41 @@ void backtraces_forget_stalls(GPtrArray *stacks, const char *id)
     }
 }
 
-static bool collect_line(const char *line, void *lines)
+static enum news collect_line(const char *line, void *lines)
 {
     if (!g_str_has_prefix(line, "addr2line: "))
         words_add(lines, "%s", line);
-    return false;
+    return NO_NEWS;
+}
+
+/* What addr2line has said, by module and offset: a thousand cells may crash in one place. */
+static GHashTable *answers;
+
+static char *key_of(const struct frame *frame)
+{
+    return g_strconcat(frame->module, "\n", frame->offset, NULL);
+}
+
+static void remember(const struct frame *frame)
+{
+    struct frame *answer = g_new0(struct frame, 1);
+
+    answer->function = g_strdup(frame->function);
+    answer->source = g_strdup(frame->source);
+    g_hash_table_insert(answers, key_of(frame), answer);
+}
+
+static bool recall(struct frame *frame)
+{
+    g_autofree char *key = key_of(frame);
+    const struct frame *answer = g_hash_table_lookup(answers, key);
+
+    if (answer && answer->source && !frame->source) {
+        g_free(frame->function);
+        frame->function = g_strdup(answer->function);
+        frame->source = g_strdup(answer->source);
+    }
+    return answer != NULL;
 }
 
 /* Asks about all of `frames` that lie in one module. addr2line answers two lines for each. */
@@ -133,6 +184,8 @@ static void resolve_module(const GPtrArray *frames, const char *module, const ch
             frame->source = g_strndup(source, strcspn(source, " "));
         }
     }
+    for (guint i = 0; i < asked->len; i++)
+        remember(asked->pdata[i]);
     command_clear(&command);
 }
 
@@ -140,11 +193,15 @@ void backtraces_resolve(GPtrArray *stacks, const char *folder)
 {
     g_autoptr(GPtrArray) frames = g_ptr_array_new();
 
+    if (!answers)
+        answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, frame_free);
     for (guint s = 0; s < stacks->len; s++) {
         const struct stack *stack = stacks->pdata[s];
 
-        for (guint f = 0; f < stack->frames->len; f++)
-            g_ptr_array_add(frames, stack->frames->pdata[f]);
+        for (guint f = 0; f < stack->frames->len; f++) {
+            if (!recall(stack->frames->pdata[f]))
+                g_ptr_array_add(frames, stack->frames->pdata[f]);
+        }
     }
     for (guint i = 0; i < frames->len; i++) {
         const struct frame *frame = frames->pdata[i];
@@ -188,7 +245,8 @@ static int interest(const struct stack *stack)
     if (stack->crash)
         return 2;
     for (guint f = 0; f < stack->frames->len; f++) {
-        if (strcmp(((struct frame *)stack->frames->pdata[f])->function, "mtest_verdict_end") == 0)
+        if (strcmp(((struct frame *)stack->frames->pdata[f])->function, "mtest_verdict_end") == 0 ||
+            strcmp(((struct frame *)stack->frames->pdata[f])->function, "mtest_await_peers") == 0)
             return 0;
     }
     return 1;

@@ -10,8 +10,9 @@
 /* An empty array of stacks. */
 GPtrArray *backtraces_new(void);
 
-/* A crash or stall event starts a stack; a frame event adds to its rank's latest one. */
+/* A crash, touch or stall event starts a stack; a frame event adds to its rank's latest one. */
 void backtraces_take(GPtrArray *stacks, const struct event *event);
+bool backtraces_have(const GPtrArray *stacks, const char *id, const char *rank);
 /* Forgets the stalls in a cell that ended after all. */
 void backtraces_forget_stalls(GPtrArray *stacks, const char *id);
 

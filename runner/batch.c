@@ -44,7 +44,7 @@ static char *command_for(struct run *run, const struct job *job)
         add_globs(options, OPTION_SKIP, command.words);
     }
 
-    char *text = command_text(&command);
+    char *text = command_script(&command);
     command_clear(&command);
     return text;
 }
@@ -96,7 +96,8 @@ bool batch_write(struct run *run, GError **error)
         return cannot_write(folder, error);
     if (!save_script(path, script, error) || !value_save(manifest, manifest_path, error))
         return false;
-    print_text("Wrote %s. Run it, then run checktests in %s.", path, folder);
+    g_autofree char *path_word = quoted(path), *folder_word = quoted(folder);
+    print_text("Wrote %s. Run it, then run checktests in %s.", path_word, folder_word);
     return true;
 }
 

@@ -6,10 +6,10 @@
 
 #define BUILD_SECONDS 600
 
-static bool keep_line(const char *line, void *output)
+static enum news keep_line(const char *line, void *output)
 {
     transcript_add(output, line);
-    return true;
+    return PROGRESS;
 }
 
 char *build_line(const struct list_line *line)

@@ -7,16 +7,20 @@
 
 static const struct {
     const char *name;
-    size_t fields;
+    size_t least_fields;
 } kinds[] = {
-    [EVENT_CELL] = { "cell", 3 },   [EVENT_BEGIN] = { "begin", 1 }, [EVENT_END] = { "end", 5 },
-    [EVENT_NOTE] = { "note", 3 },   [EVENT_CRASH] = { "crash", 3 }, [EVENT_STALL] = { "stall", 2 },
-    [EVENT_FRAME] = { "frame", 5 }, [EVENT_INFO] = { "info", 2 },   [EVENT_RANK] = { "rank", 4 },
-    [EVENT_FATAL] = { "fatal", 1 }, [EVENT_DONE] = { "done", 0 },   [EVENT_VALUE] = { "value", 3 },
-    [EVENT_SHAPE] = { "shape", 2 },
+    [EVENT_CELL] = { "cell", 3 },       [EVENT_BEGIN] = { "begin", 1 },
+    [EVENT_END] = { "end", 5 },         [EVENT_NOTE] = { "note", 3 },
+    [EVENT_CRASH] = { "crash", 3 },     [EVENT_STALL] = { "stall", 2 },
+    [EVENT_FRAME] = { "frame", 5 },     [EVENT_INFO] = { "info", 2 },
+    [EVENT_RANK] = { "rank", 4 },       [EVENT_FATAL] = { "fatal", 1 },
+    [EVENT_DONE] = { "done", 0 },       [EVENT_VALUE] = { "value", 3 },
+    [EVENT_SHAPE] = { "shape", 2 },     [EVENT_ALIVE] = { "alive", 1 },
+    [EVENT_AGAIN] = { "again", 1 },     [EVENT_TOUCH] = { "touch", 3 },
+    [EVENT_RESTART] = { "restart", 1 }, [EVENT_FINISH] = { "finish", 0 },
 };
 
-/* Fields past those that a kind has are left for later versions of the protocol. */
+/* Programs of the first release send no more than a kind's least number of fields. */
 static bool split_fields(struct event *event)
 {
     char *rest = event->text + strlen(MTEST_EVENT_MARK "\t");
@@ -26,10 +30,10 @@ static bool split_fields(struct event *event)
         if (strcmp(name, kinds[kind].name) != 0)
             continue;
         event->kind = kind;
-        for (size_t i = 0; i < kinds[kind].fields; i++) {
-            event->fields[i] = strsep(&rest, "\t");
-            if (!event->fields[i])
+        for (size_t i = 0; i < EVENT_MAX_FIELDS; i++) {
+            if (!rest && i < kinds[kind].least_fields)
                 return false;
+            event->fields[i] = rest ? strsep(&rest, "\t") : "";
         }
         return true;
     }

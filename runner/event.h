@@ -6,14 +6,17 @@
 
 #include <stdbool.h>
 
-#define EVENT_MAX_FIELDS 5
+#define EVENT_MAX_FIELDS 6
 
 enum event_kind {
     EVENT_CELL,
     EVENT_BEGIN,
+    EVENT_ALIVE,
+    EVENT_AGAIN,
     EVENT_END,
     EVENT_NOTE,
     EVENT_CRASH,
+    EVENT_TOUCH,
     EVENT_STALL,
     EVENT_FRAME,
     EVENT_INFO,
@@ -21,12 +24,14 @@ enum event_kind {
     EVENT_VALUE,
     EVENT_SHAPE,
     EVENT_FATAL,
+    EVENT_RESTART,
+    EVENT_FINISH,
     EVENT_DONE
 };
 
 struct event {
     enum event_kind kind;
-    const char *fields[EVENT_MAX_FIELDS]; /* all that this kind has, pointing into `text` */
+    const char *fields[EVENT_MAX_FIELDS]; /* pointing into `text`; "" for those not sent */
     size_t offset;                        /* how much of the line came before the event */
     char text[MTEST_EVENT_MAX + 1];
 };

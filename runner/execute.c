@@ -36,7 +36,8 @@ bool execute_plan(struct run *run)
     if (baseline)
         json_decref(results_load_run(baseline, error));
     if (!*error)
-        run->known = known_read(option_value(options, OPTION_KNOWN), error);
+        run->known = known_read(
+            options->mode == OPTION_EXPLAIN ? NULL : option_value(options, OPTION_KNOWN), error);
     if (!*error)
         run->profiles = profiles_read(options, &run->suite, error);
     if (!*error)
@@ -44,9 +45,6 @@ bool execute_plan(struct run *run)
     if (*error || (earlier && !read_failures(earlier, failed, error)) ||
         !plan_make(&run->plan, run->lines, run->profiles, earlier ? failed : NULL, options, error))
         return false;
-    if (run->plan.selected < g_hash_table_size(failed) && !options->values[OPTION_ONLY] &&
-        !options->values[OPTION_SKIP])
-        return set_error(error, "some cells that failed in %s are no longer in the lists", earlier);
     if (options->shard > 0)
         shard_keep(&run->plan, options->shard, options->shards);
     return true;
@@ -149,13 +147,19 @@ bool execute_probe(struct run *run)
 
 bool execute_prepare(struct run *run)
 {
-    if (!execute_probe(run) ||
+    if (!scratch_check(&run->options, plan_has_file_tests(&run->plan), &run->error) ||
+        !execute_probe(run) ||
         !(run->options.mode == OPTION_RESUME ? take_up_results(run) : begin_results(run)))
         return false;
     platform_store(&run->platform, run->results.run);
     json_object_set_new(run->results.run, "options", settings_value(&run->options));
     json_object_set_new(run->results.run, "lines", execute_lines(run));
-    return results_save_run(&run->results, &run->error);
+
+    g_autofree char *digest = known_digest(run->known);
+    set_text(run->results.run, "known_rules", digest);
+    return results_keep_known(&run->results, option_value(&run->options, OPTION_KNOWN),
+                              &run->error) &&
+           results_save_run(&run->results, &run->error);
 }
 
 /* Counts by test. */
@@ -178,17 +182,24 @@ static json_t *unreached_cells(const struct plan *plan)
 
 static const char *why_stopped(const struct run *run)
 {
-    return process_interrupt() ? "signal" : run->error ? "error" : run->stopped;
+    if (process_interrupt() || run->error)
+        return process_interrupt() ? "signal" : "error";
+    return plan_has_pending(&run->plan) ? run->stopped : NULL;
 }
 
 void execute_run(struct run *run)
 {
     g_autofree char *platform = platform_describe(run->results.run);
 
-    progress_start(&run->progress, &run->plan, option_value(&run->options, OPTION_SHOWPROGRESS));
+    progress_start(&run->progress, &run->plan, &run->options);
     print_text("Running %" G_GUINT64_FORMAT " %s of the %s level on %s", run->progress.cells,
                run->progress.cells == 1 ? "cell" : "cells", run->options.level, platform);
     run->launcher.scratch = scratch_folder_make(run->results.folder, &run->error);
+    /* Ranks on other nodes may not see it. */
+    if (run->launcher.scratch && run->platform.crossed_nodes && plan_has_file_tests(&run->plan))
+        probe_platform(&run->platform, &run->launcher,
+                       ((struct job *)run->plan.jobs->pdata[0])->profile, &run->suite, true,
+                       &run->error);
     schedule_run(run);
     progress_erase(&run->progress);
 

@@ -24,6 +24,7 @@ enum option {
     OPTION_MULTIPLIER,
     OPTION_WRAPPER,
     OPTION_STOPFILE,
+    OPTION_CORES,
     OPTION_VERBOSE,
     OPTION_DEBUG,
     OPTION_SHOWPROGRESS,
@@ -70,6 +71,7 @@ enum flag_trait {
     OWN = 1 << 5,     /* stored, but not passed on to another run */
     RERUN = 1 << 6,   /* part of a cell's rerun command */
     REPORTS = 1 << 7, /* it also goes with -report and -merge */
+    DECIDES = 1 << 8, /* it can change a verdict, so shards must agree on it */
 };
 
 struct flag {

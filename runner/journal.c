@@ -1,5 +1,6 @@
 #include "runner/journal.h"
 
+#include "dtp/content.h"
 #include "runner/text.h"
 
 #include <errno.h>
@@ -29,6 +30,8 @@ json_t *journal_cell(const char *id, const struct verdict *verdict)
                              status_names[verdict->status], "bytes", (json_int_t)verdict->bytes,
                              "seconds", verdict->seconds, "line", (int)verdict->line);
 
+    if (verdict->counts_device_bytes)
+        set_number(cell, "device_bytes", verdict->device_bytes);
     set_text(cell, "message", verdict->message);
     set_text(cell, "rerun", verdict->rerun);
     if (status_is_failure(verdict->status))
@@ -73,8 +76,14 @@ enum status counted_status_of(const json_t *cell)
     return counted == STATUS_PENDING ? status_of(cell) : counted;
 }
 
-static bool read_cell(const char *line, size_t length, cell_reader *take, void *data,
-                      GError **error)
+/* A set of 64-bit hashes holds a million ids in a tenth of their room. */
+static bool is_new_id(GHashTable *seen, const char *id)
+{
+    return !seen || g_hash_table_add(seen, GSIZE_TO_POINTER(dtp_mix_text(0, id)));
+}
+
+static bool read_cell(const char *line, size_t length, GHashTable *seen, cell_reader *take,
+                      void *data, GError **error)
 {
     json_error_t problem;
 
@@ -86,6 +95,8 @@ static bool read_cell(const char *line, size_t length, cell_reader *take, void *
         return set_error(error, "%s", problem.text);
     if (!*text_of(cell, "id") || status_of(cell) == STATUS_PENDING)
         return set_error(error, "this is no cell: it lacks an id or a status");
+    if (!is_new_id(seen, text_of(cell, "id")))
+        return set_error(error, "%s stands twice in this file", text_of(cell, "id"));
     return take(cell, data, error);
 }
 
@@ -94,6 +105,8 @@ bool journal_read(const char *folder, const char *file, cell_reader *take, void 
 {
     g_autofree char *path = g_build_filename(folder, file, NULL);
     g_autofree char *line = NULL;
+    g_autoptr(GHashTable) seen =
+        strcmp(file, CELLS_FILE) == 0 ? g_hash_table_new(NULL, NULL) : NULL;
     FILE *journal = fopen(path, "re");
     size_t capacity = 0, number = 0;
     off_t bytes = 0;
@@ -103,7 +116,7 @@ bool journal_read(const char *folder, const char *file, cell_reader *take, void 
         return set_error(error, "cannot read %s: %s", path, g_strerror(errno));
     for (ssize_t length;
          ok && (length = getline(&line, &capacity, journal)) > 0 && line[length - 1] == '\n';) {
-        ok = read_cell(line, length, take, data, error);
+        ok = read_cell(line, length, seen, take, data, error);
         bytes += length;
         number++;
     }

@@ -9,11 +9,14 @@
 
 #define CELLS_FILE "cells.jsonl"
 #define RECHECKS_FILE "rechecks.jsonl"
+#define KNOWN_FILE "known-rules.txt"
 
 /* Text that is null is left out. */
 struct verdict {
     enum status status;
     guint64 bytes;
+    guint64 device_bytes;
+    bool counts_device_bytes; /* plain programs and those of the first release do not */
     double seconds;
     guint line;
     const char *message;

@@ -1,5 +1,7 @@
 #include "runner/keeper.h"
 
+#include "runner/descendants.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -18,33 +20,13 @@ struct child {
     int status;
 };
 
-static pid_t parent_of(pid_t pid)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
-    g_autofree char *stat = NULL;
-
-    if (!g_file_get_contents(path, &stat, NULL, NULL))
-        return 0;
-    /* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
-    const char *after_name = strrchr(stat, ')');
-    return after_name && strlen(after_name) > 4 ? (pid_t)strtol(after_name + 4, NULL, 10) : 0;
-}
-
 static void signal_descendants(int signal)
 {
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-    const pid_t self = getpid();
-    const char *name;
+    g_autoptr(GArray) descendants = descendants_of(getpid());
 
-    while (processes && (name = g_dir_read_name(processes))) {
-        pid_t pid = (pid_t)strtol(name, NULL, 10);
-        pid_t ancestor = pid > 0 ? parent_of(pid) : 0;
-
-        while (ancestor > 0 && ancestor != self)
-            ancestor = parent_of(ancestor);
-        if (ancestor == self)
-            kill(pid, signal); /* fails only if it has just ended */
-    }
+    /* It fails only for one that has just ended. */
+    for (guint i = 0; i < descendants->len; i++)
+        kill(g_array_index(descendants, struct descendant, i).pid, signal);
 }
 
 /* Returns whether any child is left. */

@@ -55,13 +55,40 @@ GPtrArray *known_read(const char *path, GError **error)
     return g_steal_pointer(&rules);
 }
 
-const char *known_reason(const GPtrArray *rules, const char *id, enum status status)
+bool rule_covers(const struct rule *rule, const char *id)
+{
+    return fnmatch(rule->glob, id, 0) == 0;
+}
+
+const struct rule *known_rule(const GPtrArray *rules, const char *id, enum status status)
 {
     for (guint i = 0; i < rules->len; i++) {
         const struct rule *rule = rules->pdata[i];
 
-        if (rule->expects[status] && fnmatch(rule->glob, id, 0) == 0)
-            return rule->reason;
+        if (rule->expects[status] && rule_covers(rule, id))
+            return rule;
     }
     return NULL;
+}
+
+const char *known_reason(const GPtrArray *rules, const char *id, enum status status)
+{
+    const struct rule *rule = known_rule(rules, id, status);
+
+    return rule ? rule->reason : NULL;
+}
+
+char *known_digest(const GPtrArray *rules)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < rules->len; i++) {
+        const struct rule *rule = rules->pdata[i];
+
+        g_string_append(text, rule->glob);
+        for (int status = STATUS_FAIL; status < STATUS_PENDING; status++)
+            g_string_append_printf(text, " %d", rule->expects[status]);
+        g_string_append_c(text, '\n');
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }

@@ -2,19 +2,42 @@
 
 #include "runner/backtrace.h"
 #include "runner/known.h"
+#include "runner/patience.h"
 #include "runner/text.h"
 
 #include <math.h>
 #include <string.h>
 
 #define MAX_NOTES 4
-#define KNOWN_HANG_SECONDS 2
-#define KNOWN_HANG_BYTES_PER_SECOND (1 << 20)
 #define HOLD_MICROSECONDS G_USEC_PER_SEC
 
 static void notes_free(void *notes)
 {
     g_ptr_array_unref(notes);
+}
+
+static void touch_free(void *data)
+{
+    struct touch *touch = data;
+
+    g_free(touch->cause);
+    g_free(touch->message);
+    g_ptr_array_unref(touch->stacks);
+    g_free(touch);
+}
+
+static struct touch *touch_of(struct launch *launch, struct cell *cell)
+{
+    struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, cell);
+
+    if (!touch) {
+        touch = g_new(struct touch, 1);
+        *touch =
+            (struct touch){ cell, .stacks = backtraces_new(), .verdict.status = STATUS_PENDING };
+        g_ptr_array_add(launch->touches, touch);
+        g_hash_table_insert(launch->touches_by_cell, cell, touch);
+    }
+    return touch;
 }
 
 void launch_init(struct launch *launch, struct run *run, const struct job *job)
@@ -26,6 +49,8 @@ void launch_init(struct launch *launch, struct run *run, const struct job *job)
         .stacks = backtraces_new(),
         .lost = g_ptr_array_new(),
         .notes = g_hash_table_new_full(NULL, NULL, NULL, notes_free),
+        .touches = g_ptr_array_new_with_free_func(touch_free),
+        .touches_by_cell = g_hash_table_new(NULL, NULL),
     };
 }
 
@@ -37,7 +62,8 @@ void launch_clear(struct launch *launch)
     g_hash_table_unref(launch->notes);
     g_free(launch->held_message);
     g_free(launch->crash);
-    g_free(launch->contradiction);
+    g_ptr_array_unref(launch->touches);
+    g_hash_table_unref(launch->touches_by_cell);
 }
 
 void launch_append_notes(const struct launch *launch, const struct cell *cell, GString *message)
@@ -60,7 +86,7 @@ void launch_append_notes(const struct launch *launch, const struct cell *cell, G
 
 static bool is_held(const struct launch *launch, const struct cell *cell)
 {
-    return cell && cell == launch->last && cell->status == STATUS_PENDING;
+    return cell && cell == launch->last && launch->is_holding;
 }
 
 void launch_release(struct launch *launch)
@@ -75,7 +101,32 @@ void launch_release(struct launch *launch)
         verdict.message = message->len > 0 ? message->str : "the program gave no reason";
     }
     g_hash_table_remove(launch->notes, launch->last);
-    run_record(launch->run, launch->last, verdict);
+    launch->is_holding = false;
+    if (verdict.status != STATUS_CRASH) {
+        run_record(launch->run, launch->last, verdict);
+        return;
+    }
+
+    struct touch *touch = touch_of(launch, launch->last);
+    touch->verdict = verdict;
+    touch->verdict.message = touch->message = g_strdup(verdict.message);
+}
+
+void launch_record_touches(struct launch *launch, const char *folder, const char *log)
+{
+    for (guint i = 0; i < launch->touches->len; i++) {
+        struct touch *touch = launch->touches->pdata[i];
+
+        backtraces_resolve(touch->stacks, folder);
+        if (touch->verdict.status == STATUS_PENDING || touch->cell->status != STATUS_PENDING)
+            continue;
+
+        g_autoptr(GPtrArray) frames = backtraces_top(touch->stacks);
+        struct verdict verdict = touch->verdict;
+        verdict.frames = frames;
+        verdict.log = log;
+        run_record(launch->run, touch->cell, verdict);
+    }
 }
 
 static void close_open_cell(struct launch *launch)
@@ -85,14 +136,18 @@ static void close_open_cell(struct launch *launch)
     launch->open = NULL;
 }
 
-/* Waiting out the whole limit for each hang that is known would take most of a run. */
-static guint64 time_limit(const struct launch *launch, const struct cell *cell)
+/* The cell is null once the last has ended. */
+static void set_patience(const struct launch *launch, const struct cell *cell)
 {
-    const guint64 brief = KNOWN_HANG_SECONDS + cell->bytes / KNOWN_HANG_BYTES_PER_SECOND;
+    const struct run *run = launch->run;
+    enum stakes stakes = run->has_new_hang ? HANG_IS_ONE_MORE : HANG_IS_THE_FIRST;
 
-    if (known_reason(launch->run->known, cell->id, STATUS_TIMEOUT))
-        return MIN(brief, launch->job->time_limit);
-    return launch->job->time_limit;
+    if (launch->job->limit_is_given)
+        return;
+    if (cell && known_reason(run->known, cell->id, STATUS_TIMEOUT))
+        stakes = HANG_IS_KNOWN;
+    launch->ending->patience = cell ? patience_for_cell(cell, &run->platform, stakes)
+                                    : patience_for_finish(&run->platform, stakes);
 }
 
 static bool take_begin(struct launch *launch, struct cell *cell)
@@ -102,24 +157,34 @@ static bool take_begin(struct launch *launch, struct cell *cell)
     close_open_cell(launch);
     launch->open = cell;
     launch->opened = g_get_monotonic_time();
-    launch->ending->limit = time_limit(launch, cell);
+    set_patience(launch, cell);
     launch->started = true;
     return true;
 }
 
 static bool parse_verdict(const char *const *fields, struct verdict *verdict)
 {
-    static const char *const statuses[] = {
-        [STATUS_PASS] = "pass", [STATUS_SKIP] = "skip", [STATUS_FAIL] = "fail", NULL
-    };
-    int status;
     char *rest;
 
-    if (!choose_word("status", fields[1], statuses, &status, NULL))
-        return false;
-    *verdict = (struct verdict){ status, .seconds = g_ascii_strtod(fields[3], &rest) };
-    return !*rest && isfinite(verdict->seconds) &&
-           g_ascii_string_to_unsigned(fields[2], 10, 0, G_MAXINT64, &verdict->bytes, NULL);
+    *verdict =
+        (struct verdict){ status_named(fields[1]), .seconds = g_ascii_strtod(fields[3], &rest),
+                          .counts_device_bytes = *fields[5] };
+    return verdict->status <= STATUS_CRASH && !*rest && isfinite(verdict->seconds) &&
+           g_ascii_string_to_unsigned(fields[2], 10, 0, G_MAXINT64, &verdict->bytes, NULL) &&
+           (!*fields[5] ||
+            g_ascii_string_to_unsigned(fields[5], 10, 0, G_MAXINT64, &verdict->device_bytes, NULL));
+}
+
+/* The journal takes no verdict back, so the failure stands beside the cell. */
+static void record_late_failure(struct launch *launch, const struct cell *cell, const char *reason)
+{
+    struct run *run = launch->run;
+    g_autofree char *message = g_strdup_printf("%s failed after all: %s", cell->id, reason);
+
+    run_record(run, plan_add_outside(&run->plan, launch->job, "between"),
+               (struct verdict){ STATUS_FAIL, .message = message, .near = cell,
+                                 .known_reason = known_reason(run->known, cell->id, STATUS_FAIL) });
+    launch->any_failed = true;
 }
 
 static bool take_end(struct launch *launch, struct cell *cell, const char *const *fields)
@@ -129,25 +194,34 @@ static bool take_end(struct launch *launch, struct cell *cell, const char *const
     if (!cell || !parse_verdict(fields, &verdict))
         return false;
 
-    bool failed = verdict.status == STATUS_FAIL;
+    const bool failed = status_is_failure(verdict.status);
+    const struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, cell);
     if (cell->status != STATUS_PENDING) {
-        if (failed && !status_is_failure(cell->status) && !launch->contradiction)
-            launch->contradiction = g_strdup_printf("%s failed after all: %s", cell->id, fields[4]);
+        if (failed && !status_is_failure(cell->status))
+            record_late_failure(launch, cell, fields[4]);
         return false;
     }
+    if (touch && touch->verdict.status != STATUS_PENDING)
+        return false;
     /* Of two verdicts on one cell, the first failure stands. */
-    if ((is_held(launch, cell) && (!failed || launch->held.status == STATUS_FAIL)) ||
+    if ((is_held(launch, cell) && (!failed || status_is_failure(launch->held.status))) ||
         (cell == launch->crashed && !failed))
         return false;
     if (cell != launch->last)
         launch_release(launch);
     if (cell == launch->open) /* another rank's end may overtake rank 0's events */
         launch->open = NULL;
-    if (!launch->open)
-        launch->ending->limit = launch->job->time_limit;
+    if (!launch->open && !launch->finished)
+        launch->ending->patience = (struct patience){ 0 };
+    if (verdict.status == STATUS_PASS)
+        patience_learn(cell, verdict.seconds);
     g_free(launch->held_message);
-    launch->held_message = g_strdup(fields[4]);
+    /* Another rank may have given up before it heard of the touch. */
+    const bool is_overruled = touch && verdict.status != STATUS_CRASH;
+    launch->held_message = g_strdup(is_overruled ? touch->cause : fields[4]);
     launch->held = verdict;
+    launch->held.status = is_overruled ? STATUS_CRASH : verdict.status;
+    launch->is_holding = true;
     launch->held_since = g_get_monotonic_time();
     launch->last = cell;
     launch->any_failed |= failed;
@@ -182,19 +256,53 @@ static void take_crash(struct launch *launch, struct cell *cell, const char *con
         return;
     launch->crash = g_strdup_printf("rank %s: %s", fields[1], fields[2]);
     launch->crashed = cell;
-    if (is_held(launch, cell) && launch->held.status != STATUS_FAIL) {
+    if (is_held(launch, cell) && !status_is_failure(launch->held.status)) {
         launch->last = NULL;
         launch->ended--;
     }
 }
 
-/* Where a crash is known, the heap may be damaged: the program's own complaint is that crash. */
-static void take_fatal(struct launch *launch, const char *message)
+static void take_touch(struct launch *launch, struct cell *cell, const struct event *event)
 {
-    struct run *run = launch->run;
+    struct touch *touch = cell && cell->status == STATUS_PENDING ? touch_of(launch, cell) : NULL;
+
+    if (!touch || touch->cause)
+        return;
+    touch->cause = g_strdup_printf("rank %s: %s", event->fields[1], event->fields[2]);
+    backtraces_take(touch->stacks, event);
+}
+
+static void take_frame(struct launch *launch, const struct cell *cell, const struct event *event)
+{
+    const struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, cell);
+    const bool is_of_touch =
+        touch && !backtraces_have(launch->stacks, event->fields[0], event->fields[1]);
+
+    backtraces_take(is_of_touch ? touch->stacks : launch->stacks, event);
+}
+
+static bool is_users_fault(const struct launch *launch, const char *message, const char *cause)
+{
+    const struct list_line *line = launch->job->line;
     const struct cell *latest = launch->open ? launch->open : launch->last;
 
-    if (latest && known_reason(run->known, latest->id, STATUS_CRASH)) {
+    /* The probe has opened the GPU with the same settings. */
+    if (strcmp(cause, "gpu") == 0 && line->environment->len == 0 &&
+        line->launcher_arguments->len == 0)
+        return false;
+    /* Programs of the first release give up in these words. */
+    if (strstr(message, "Memtrix's own bookkeeping") || strstr(message, "memory cannot be freed") ||
+        strstr(message, "no verdict can be trusted"))
+        return false;
+    /* Where a crash is known, the heap may be damaged: the program's complaint is that crash. */
+    return !latest || !known_reason(launch->run->known, latest->id, STATUS_CRASH);
+}
+
+static void take_fatal(struct launch *launch, const char *message, const char *cause)
+{
+    struct run *run = launch->run;
+
+    if (!is_users_fault(launch, message, cause)) {
         if (!launch->crash) {
             launch->crash = g_strdup(message);
             launch->crashed = launch->open;
@@ -205,43 +313,63 @@ static void take_fatal(struct launch *launch, const char *message)
     }
 }
 
-static bool read_line(const char *line, void *data)
+static enum news read_line(const char *line, void *data)
 {
     struct launch *launch = data;
     struct run *run = launch->run;
     struct event event;
 
     if (!transcript_sift(&launch->output, line, &event))
-        return false;
+        return NO_NEWS;
 
     /* What ranks report while the runner ends their peers says nothing about the cell. */
     if (launch->ending->how != ENDING_EXITED && event.kind != EVENT_STALL &&
         event.kind != EVENT_FRAME)
-        return false;
+        return NO_NEWS;
 
     const char *const *fields = event.fields;
+    struct cell *cell = plan_find(&run->plan, launch->job, fields[0]);
     switch (event.kind) {
     case EVENT_BEGIN:
-        return take_begin(launch, plan_find(&run->plan, launch->job, fields[0]));
+        return take_begin(launch, cell) ? PROGRESS : NO_NEWS;
+    case EVENT_ALIVE:
+        return SIGN_OF_LIFE;
+    case EVENT_AGAIN:
+        return PROGRESS;
     case EVENT_END:
-        return take_end(launch, plan_find(&run->plan, launch->job, fields[0]), fields);
+        return take_end(launch, cell, fields) ? PROGRESS : NO_NEWS;
+    case EVENT_TOUCH:
+        take_touch(launch, cell, &event);
+        break;
+    case EVENT_RESTART:
+        launch->open = NULL;
+        launch->restarts = true;
+        set_patience(launch, NULL);
+        return PROGRESS;
+    case EVENT_FINISH:
+        close_open_cell(launch);
+        launch->finished = true;
+        set_patience(launch, NULL);
+        return PROGRESS;
     case EVENT_NOTE:
-        take_note(launch, plan_find(&run->plan, launch->job, fields[0]), fields);
+        take_note(launch, cell, fields);
         break;
     case EVENT_CRASH:
-        take_crash(launch, plan_find(&run->plan, launch->job, fields[0]), fields);
+        take_crash(launch, cell, fields);
         backtraces_take(launch->stacks, &event);
         break;
     case EVENT_STALL:
-    case EVENT_FRAME:
         backtraces_take(launch->stacks, &event);
+        break;
+    case EVENT_FRAME:
+        take_frame(launch, cell, &event);
         break;
     case EVENT_RANK:
         platform_add_rank(&run->platform, launch->job->line->ranks, fields);
         launch->started = true;
         break;
     case EVENT_FATAL:
-        take_fatal(launch, fields[0]);
+        take_fatal(launch, fields[0], fields[1]);
         break;
     case EVENT_DONE:
         close_open_cell(launch);
@@ -256,7 +384,7 @@ static bool read_line(const char *line, void *data)
     case EVENT_INFO:
         break;
     }
-    return false;
+    return NO_NEWS;
 }
 
 static bool tick(void *data)
@@ -267,7 +395,14 @@ static bool tick(void *data)
     if (launch->open && g_get_monotonic_time() - launch->held_since > HOLD_MICROSECONDS)
         launch_release(launch);
     progress_tick(&launch->run->progress);
-    return run_may_start(launch->run);
+    if (run_may_start(launch->run))
+        return true;
+    if (!launch->is_closing)
+        launch->in_flight = launch->open;
+    launch->is_closing = true;
+    /* A cell that is cut off could be one that hangs. */
+    return !launch->run->error && (launch->crash || launch->finished ||
+                                   (launch->open && launch->open == launch->in_flight));
 }
 
 bool launch_follow(struct launch *launch, const struct command *command, struct ending *ending)

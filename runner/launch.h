@@ -4,6 +4,14 @@
 
 #include "runner/run.h"
 
+struct touch {
+    struct cell *cell;
+    char *cause; /* of the first to arrive */
+    GPtrArray *stacks;
+    struct verdict verdict; /* pending unless the cell has ended */
+    char *message;
+};
+
 struct launch {
     struct run *run;
     const struct job *job;
@@ -21,13 +29,22 @@ struct launch {
     struct verdict held;
     char *held_message;
     gint64 held_since;
+    bool is_holding;
 
     char *crash;          /* what the first dying rank said */
     struct cell *crashed; /* the cell that it named, if any */
-    char *contradiction;  /* a failure of a cell that is already recorded as good */
+
+    /* Cells that went on after a touch of device memory wait for the launch's end, since their
+     * backtraces come from other ranks than their verdicts. */
+    GPtrArray *touches;
+    GHashTable *touches_by_cell;
+
+    bool is_closing;        /* the run is to stop */
+    struct cell *in_flight; /* at that moment */
 
     guint ended;
-    bool started, any_failed, done;
+    bool started, any_failed, finished, done;
+    bool restarts; /* it has ended itself, to go on in a new launch */
 };
 
 void launch_init(struct launch *launch, struct run *run, const struct job *job);
@@ -37,6 +54,9 @@ void launch_clear(struct launch *launch);
 bool launch_follow(struct launch *launch, const struct command *command, struct ending *ending);
 /* Records the held verdict, if there is one. */
 void launch_release(struct launch *launch);
+
+/* Then records the cells that ended after a touch. `folder` is the command's. */
+void launch_record_touches(struct launch *launch, const char *folder, const char *log);
 
 /* Appends the cell's notes that the message does not hold yet. */
 void launch_append_notes(const struct launch *launch, const struct cell *cell, GString *message);

@@ -1,15 +1,15 @@
 #include "runner/launcher.h"
 
 #include "config.h"
+#include "runner/descendants.h"
 #include "runner/text.h"
 
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
 #define VERSION_SECONDS 20
 
-static bool read_version(const char *line, void *data)
+static enum news read_version(const char *line, void *data)
 {
     struct launcher *launcher = data;
 
@@ -19,16 +19,7 @@ static bool read_version(const char *line, void *data)
         launcher->is_srun = true;
     if (strstr(line, "Intel(R) MPI"))
         launcher->is_intel = true;
-    return false;
-}
-
-static unsigned count_cores(void)
-{
-    cpu_set_t allowed;
-
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return g_get_num_processors();
-    return CPU_COUNT(&allowed);
+    return NO_NEWS;
 }
 
 static bool ask_for_version(struct launcher *launcher, GError **error)

@@ -102,11 +102,8 @@ static bool read_key(struct list_line *line, const char *word, GError **error)
 
     /* MPICH's own lists have some. */
     if (word[0] == '-') {
-        g_autofree char *text = printable(word);
-
-        g_printerr(
-            "runtests: warning: %s: '%s' is ignored; to pass it to the program, write arg=%s\n",
-            line->place, text, text);
+        print_warning("%s: '%s' is ignored; to pass it to the program, write arg=%s", line->place,
+                      word, word);
         return true;
     }
     if (!parts[1])

@@ -6,6 +6,7 @@
 #include "runner/merge.h"
 #include "runner/report/report.h"
 #include "runner/sbatch.h"
+#include "runner/secrets.h"
 #include "runner/settings.h"
 #include "runner/text.h"
 #include "runner/turn.h"
@@ -26,8 +27,7 @@ static bool take_settings(struct run *run)
         if (!earlier ||
             !settings_restore(options, json_object_get(earlier, "options"), &run->error))
             return false;
-        if (mode != OPTION_RERUN_FAILED &&
-            !results_open(&run->results, option_value(options, mode), &run->error))
+        if (mode != OPTION_RERUN_FAILED && !results_open(&run->results, options, &run->error))
             return false;
     }
     if (!options_interpret(options, &run->error))
@@ -45,6 +45,9 @@ static bool take_settings(struct run *run)
     process_echo(option_value(options, OPTION_DEBUG)     ? ECHO_OUTPUT
                  : option_value(options, OPTION_VERBOSE) ? ECHO_COMMANDS
                                                          : ECHO_NOTHING);
+    secrets_note_environment();
+    if (!option_value(options, OPTION_CORES) && !process_forbid_core_files(&run->error))
+        return false;
     return report_can_be_written(options, &run->error);
 }
 

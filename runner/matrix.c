@@ -98,7 +98,10 @@ static struct command make_command(struct matrix *matrix)
     struct command command = launcher_command(&run->launcher, job->line, job->profile, NULL);
     words_add(command.words, "-events");
     options_for_program(&run->options, run->platform.gpu, job->line->ranks, command.words);
-    words_add(command.words, "-stall=%" G_GUINT64_FORMAT, MAX(1, job->time_limit * 3 / 4));
+    if (job->restarts)
+        words_add(command.words, "-restarts");
+    words_add(command.words, "-stall=%" G_GUINT64_FORMAT,
+              job->limit_is_given ? MAX(1, job->time_limit * 3 / 4) : 1);
     g_ptr_array_set_size(matrix->asked, 0);
     matrix->only_crashers |= !any_due(matrix);
     for (guint t = 0; t < job->tests->len && room > 0; t++) {
@@ -114,10 +117,14 @@ static struct command make_command(struct matrix *matrix)
 static void block_cells(struct run *run, const struct test *test, const struct suspicion *suspicion,
                         const struct cell *cause, const char *message)
 {
+    /* They would count as known too. A rule about a program's start is about all of its cells. */
+    const struct rule *rule = suspicion ? known_rule(run->known, cause->id, cause->status) : NULL;
+
     for (guint i = 0; i < test->cells->len; i++) {
         struct cell *cell = test->cells->pdata[i];
 
-        if (cell->status == STATUS_PENDING && (!suspicion || suspicion_covers(suspicion, cell)))
+        if (cell->status == STATUS_PENDING && (!suspicion || suspicion_covers(suspicion, cell)) &&
+            (!rule || rule_covers(rule, cell->id)))
             run_block(run, cell, cause, message);
     }
 }
@@ -153,13 +160,13 @@ static void give_up(struct matrix *matrix, bool started)
 
 static bool held_failure(const struct launch *launch)
 {
-    return launch->last && launch->held.status == STATUS_FAIL;
+    return launch->last && status_is_failure(launch->held.status);
 }
 
 /* Whether a rank reported a failure and then took the job down on purpose. */
 static bool was_aborted(const struct launch *launch, const struct ending *ending)
 {
-    if (launch->done || launch->contradiction || !held_failure(launch))
+    if (launch->done || launch->finished || !held_failure(launch))
         return false;
     if (launch->crash)
         return launch->crashed == launch->last;
@@ -168,8 +175,9 @@ static bool was_aborted(const struct launch *launch, const struct ending *ending
 
 static bool ended_well(const struct launch *launch, const struct ending *ending)
 {
-    return launch->done && !launch->crash && !launch->contradiction &&
-           ending->how == ENDING_EXITED && ending->status == 0;
+    if (launch->restarts && launch->ended > 0)
+        return true;
+    return launch->done && !launch->crash && ending->how == ENDING_EXITED && ending->status == 0;
 }
 
 /* The cell that the job died in, or null if it died in none. */
@@ -177,17 +185,17 @@ static struct cell *find_victim(const struct launch *launch)
 {
     struct cell *cell = launch->crash ? launch->crashed : launch->open;
 
-    return cell && cell->status == STATUS_PENDING && !launch->contradiction ? cell : NULL;
+    return cell && cell->status == STATUS_PENDING ? cell : NULL;
 }
 
 static GString *describe_death(const struct launch *launch, const struct ending *ending,
-                               const struct cell *victim)
+                               const struct cell *victim, const struct touch *touch)
 {
     g_autofree char *how = ending_describe(ending);
     GString *message = g_string_new(NULL);
 
-    if (launch->contradiction)
-        g_string_printf(message, "%s; ", launch->contradiction);
+    if (touch)
+        g_string_printf(message, "%s; then ", touch->cause);
     if (launch->crash)
         g_string_append_printf(message, "%s; ", launch->crash);
     g_string_append_printf(message, "the job %s", how);
@@ -222,7 +230,7 @@ static void record_outside(struct matrix *matrix, const struct launch *launch,
     if (launch->ended == 0) {
         phase = "start";
         matrix->fruitless++;
-    } else if (nearest && !launch->contradiction && verdict.status == STATUS_CRASH) {
+    } else if (nearest && verdict.status == STATUS_CRASH) {
         verdict.known_reason = known_reason(matrix->run->known, nearest->id, STATUS_CRASH);
     }
     if (matrix->fruitless <= 1) { /* a second try adds nothing to the first one's report */
@@ -237,21 +245,13 @@ static void record_outside(struct matrix *matrix, const struct launch *launch,
 static void record_death(struct matrix *matrix, struct launch *launch, const struct ending *ending,
                          const char *log)
 {
-    g_autoptr(GPtrArray) frames = backtraces_top(launch->stacks);
-
-    if (was_aborted(launch, ending)) {
-        launch->held.log = log;
-        launch->held.frames = frames;
-        launch_release(launch);
-        learn_from_death(matrix->run, launch->last);
-        return;
-    }
-    launch_release(launch);
-
     struct cell *victim = find_victim(launch);
-    g_autoptr(GString) message = describe_death(launch, ending, victim);
+    const struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, victim);
+    g_autoptr(GPtrArray) frames = backtraces_top(touch ? touch->stacks : launch->stacks);
+    g_autoptr(GString) message = describe_death(launch, ending, victim, touch);
+    const bool hangs = ending->how == ENDING_TIMED_OUT && !launch->crash && !touch;
     struct verdict verdict = {
-        .status = ending->how == ENDING_TIMED_OUT && !launch->crash ? STATUS_TIMEOUT : STATUS_CRASH,
+        .status = hangs ? STATUS_TIMEOUT : STATUS_CRASH,
         .message = message->str,
         .log = log,
         .frames = frames,
@@ -288,18 +288,27 @@ static void settle(struct matrix *matrix, struct launch *launch, const struct co
                    const struct ending *ending)
 {
     const bool well = ended_well(launch, ending);
+    const bool aborted = !well && was_aborted(launch, ending);
     g_autofree char *log = NULL;
 
     if (launch->ended > 0)
         matrix->fruitless = 0;
-    if (well)
-        launch_release(launch);
-    if (!well || launch->any_failed || has_pending(matrix->asked)) {
+    if (!well || launch->any_failed || (!launch->restarts && launch->ended < matrix->asked->len)) {
         backtraces_resolve(launch->stacks, command->folder);
         g_autofree char *stacks = backtraces_text(launch->stacks);
         log = run_save_log(matrix->run, command, ending, &launch->output, stacks);
     }
-    if (!well)
+
+    g_autoptr(GPtrArray) frames = backtraces_top(launch->stacks);
+    if (aborted) {
+        launch->held.log = log;
+        launch->held.frames = frames;
+    }
+    launch_release(launch);
+    launch_record_touches(launch, command->folder, log);
+    if (aborted)
+        learn_from_death(matrix->run, launch->last);
+    else if (!well)
         record_death(matrix, launch, ending, log);
     count_losses(matrix->run, launch->done ? matrix->asked : launch->lost, log);
 }
@@ -318,8 +327,8 @@ void matrix_run(struct run *run, const struct job *job)
         if (launch_follow(&launch, &command, &ending) && !run->error &&
             ending.how != ENDING_STOPPED)
             settle(&matrix, &launch, &command, &ending);
-        else
-            launch_release(&launch);
+        launch_release(&launch);
+        launch_record_touches(&launch, command.folder, NULL);
         launch_clear(&launch);
         command_clear(&command);
     }

@@ -33,6 +33,17 @@ static const json_t *options_of(const struct part *part)
     return json_object_get(part->run, "options");
 }
 
+/* Runs of the first release have only the path. */
+static bool have_same_rules(const struct part *one, const struct part *other)
+{
+    if (*text_of(one->run, "known_rules") && *text_of(other->run, "known_rules"))
+        return strcmp(text_of(one->run, "known_rules"), text_of(other->run, "known_rules")) == 0;
+
+    g_autofree char *name = g_path_get_basename(text_of(options_of(one), "known"));
+    g_autofree char *others = g_path_get_basename(text_of(options_of(other), "known"));
+    return strcmp(name, others) == 0;
+}
+
 static bool check_part(const GArray *parts, const struct part *part, GError **error)
 {
     static const char *const facts[] = { "selection", "gpu", "mpi" };
@@ -52,6 +63,12 @@ static bool check_part(const GArray *parts, const struct part *part, GError **er
                 error,
                 "%s and %s are not parts of one run: they differ in their seed or number of shards",
                 other->folder, part->folder);
+
+        g_autofree char *setting = settings_difference(options_of(part), options_of(other));
+        if (setting || !have_same_rules(part, other))
+            return set_error(error, "%s and %s are not parts of one run: they differ in %s",
+                             other->folder, part->folder,
+                             setting ? setting : "their known failures");
         if (other->shard == part->shard)
             return set_error(error, "%s and %s are the same shard", other->folder, part->folder);
     }
@@ -151,7 +168,7 @@ static void describe_run(json_t *run, const GArray *parts)
     json_t *options = json_deep_copy(options_of(first)), *unreached = json_object();
     struct platform platform = { .simulated = flag_of(first->run, "simulated") };
     static const char *const same[] = { "gpu",      "mpi",       "gpu_claim", "lines",
-                                        "selected", "selection", "started" };
+                                        "selected", "selection", "started",   "known_rules" };
 
     for (const struct part *part = first; part < first + parts->len; part++) {
         json_t *counts = json_object_get(part->run, "unreached");
@@ -199,6 +216,11 @@ bool merge_shards(struct results *results, struct options *options, GError **err
         !results_create(results, options, error))
         return false;
     describe_run(results->run, parts);
+
+    g_autofree char *rules =
+        g_build_filename(((struct part *)parts->data)->folder, KNOWN_FILE, NULL);
+    if (!results_keep_known(results, rules, error))
+        return false;
     for (guint i = 0; i < parts->len; i++) {
         if (!copy_part(results, &g_array_index(parts, struct part, i), error))
             return false;

@@ -69,11 +69,11 @@ static bool goes_with_mode(enum option mode, enum option option)
 
     if (option == mode || option == OPTION_HELP || option == OPTION_VERSION)
         return true;
-    if (mode == OPTION_RESUME || mode == OPTION_EXPLAIN)
+    if (mode == OPTION_RESUME)
         return !(traits & SELECTS) && option != OPTION_RESULTS;
-    if (mode == OPTION_REPORT)
-        return traits & REPORTS;
-    if (mode == OPTION_MERGE)
+    if (mode == OPTION_EXPLAIN)
+        return !(traits & SELECTS);
+    if (mode == OPTION_REPORT || mode == OPTION_MERGE)
         return traits & REPORTS || option == OPTION_RESULTS;
     return mode != OPTION_SBATCH || option != OPTION_SHARD;
 }
@@ -245,6 +245,9 @@ static bool read_numbers(struct options *options, GError **error)
     options->multiplier = 1;
     options->memory = 4;
     value_or(options, OPTION_SEED, G_STRINGIFY(MTEST_DEFAULT_SEED));
+    /* Not by the option, in which a stored run has the default too. */
+    const char *limit = g_getenv(flags[OPTION_TIMEOUT].variables[0]);
+    options->limit_is_given = (limit && *limit) || options->values[OPTION_MULTIPLIER];
     value_or(options, OPTION_TIMEOUT, "180");
     return read_number(options, OPTION_SEED, 0, G_MAXINT64, &options->seed, error) &&
            read_number(options, OPTION_TIMEOUT, 1, MAX_SECONDS, &options->timeout, error) &&

@@ -21,6 +21,7 @@ struct options {
     guint64 seed, timeout, budget, jobs, recheck, ranks, most_ranks, ranks_per_node;
     guint64 shard, shards;
     double multiplier, memory;
+    bool limit_is_given;
     unsigned gpus; /* the bits of -hasgpu */
 };
 

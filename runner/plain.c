@@ -11,12 +11,12 @@ struct reading {
     struct judge judge;
 };
 
-static bool read_line(const char *line, void *data)
+static enum news read_line(const char *line, void *data)
 {
     struct reading *reading = data;
 
     judge_line(&reading->judge, line);
-    return false;
+    return NO_NEWS;
 }
 
 static bool tick(void *data)
@@ -24,7 +24,7 @@ static bool tick(void *data)
     struct run *run = ((struct reading *)data)->run;
 
     progress_tick(&run->progress);
-    return !run->error && run_has_time(run);
+    return !run->error;
 }
 
 static void record(struct reading *reading, struct cell *cell, const struct command *command,

@@ -63,14 +63,19 @@ static bool matches_any(struct planner *planner, const GPtrArray *globs, const c
     return matches;
 }
 
-static bool select_id(struct planner *planner, const char *id)
+static bool passes_globs(struct planner *planner, const char *id)
 {
     GPtrArray *const *values = planner->options->values;
-    bool wanted = !values[OPTION_ONLY] || matches_any(planner, values[OPTION_ONLY], id);
+    const bool wanted = !values[OPTION_ONLY] || matches_any(planner, values[OPTION_ONLY], id);
 
+    return !matches_any(planner, values[OPTION_SKIP], id) && wanted;
+}
+
+static bool select_id(struct planner *planner, const char *id)
+{
     if (planner->seen++ == 0)
         planner->example = g_strdup(id);
-    return !matches_any(planner, values[OPTION_SKIP], id) && wanted &&
+    return passes_globs(planner, id) &&
            (!planner->wanted || g_hash_table_contains(planner->wanted, id));
 }
 
@@ -130,28 +135,30 @@ static bool offer_cell(struct planner *planner, struct job *job, const char *id,
     return true;
 }
 
-static bool read_listing(const char *line, void *data)
+static enum news read_listing(const char *line, void *data)
 {
     struct listing *listing = data;
     struct event event;
     guint64 index, bytes;
 
     if (listing->error)
-        return false;
+        return NO_NEWS;
     if (!transcript_sift(&listing->output, line, &event)) {
         if (strstr(line, MTEST_EVENT_MARK))
             set_error(&listing->error, "its listing has a broken line: %s", line);
-        return false;
+        return NO_NEWS;
     }
     if (event.kind == EVENT_FATAL)
-        return set_error(&listing->error, "%s", event.fields[0]);
+        set_error(&listing->error, "%s", event.fields[0]);
     if (event.kind != EVENT_CELL)
-        return false;
+        return NO_NEWS;
 
     g_autofree char *id = g_strconcat(event.fields[0], listing->job->suffix, NULL);
-    return parse_number("an index", event.fields[1], 0, G_MAXUINT32, &index, &listing->error) &&
-           parse_number("a size", event.fields[2], 0, G_MAXUINT64, &bytes, &listing->error) &&
-           offer_cell(listing->planner, listing->job, id, index, bytes, &listing->error);
+    const bool is_taken =
+        parse_number("an index", event.fields[1], 0, G_MAXUINT32, &index, &listing->error) &&
+        parse_number("a size", event.fields[2], 0, G_MAXUINT64, &bytes, &listing->error) &&
+        offer_cell(listing->planner, listing->job, id, index, bytes, &listing->error);
+    return is_taken ? PROGRESS : NO_NEWS;
 }
 
 static bool listing_is_sound(void *data)
@@ -189,6 +196,13 @@ static bool list_cells(struct planner *planner, struct job *job, GError **error)
     return ok;
 }
 
+static bool holds(GMappedFile *file, const char *mark)
+{
+    return g_mapped_file_get_length(file) > 0 &&
+           memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), mark,
+                  strlen(mark));
+}
+
 static bool detect_matrix(struct job *job, GError **error)
 {
     if (!g_file_test(job->line->program, G_FILE_TEST_EXISTS))
@@ -197,9 +211,8 @@ static bool detect_matrix(struct job *job, GError **error)
     g_autoptr(GMappedFile) file = g_mapped_file_new(job->line->program, FALSE, error);
     if (!file)
         return false;
-    job->is_matrix = g_mapped_file_get_length(file) > 0 &&
-                     memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
-                            MTEST_MATRIX_MARK, strlen(MTEST_MATRIX_MARK));
+    job->is_matrix = holds(file, MTEST_MATRIX_MARK);
+    job->restarts = job->is_matrix && holds(file, MTEST_RESTARTS_MARK);
     return true;
 }
 
@@ -253,10 +266,9 @@ static void make_target(const struct planner *planner, const struct list_line *l
 {
     g_autofree char *problem =
         option_value(planner->options, OPTION_LIST) ? NULL : build_line(line);
-    g_autofree char *text = problem ? printable(problem) : NULL;
 
-    if (text)
-        fprintf(stderr, "runtests: warning: %s: %s\n", line->place, text);
+    if (problem)
+        print_warning("%s: %s", line->place, problem);
 }
 
 static bool add_job(struct planner *planner, const struct list_line *line,
@@ -268,6 +280,7 @@ static bool add_job(struct planner *planner, const struct list_line *line,
     job->profile = profile;
     job->number = number;
     job->time_limit = list_line_time_limit(line, planner->options);
+    job->limit_is_given = line->time_limit > 0 || planner->options->limit_is_given;
     job->tests = g_ptr_array_new_with_free_func(test_free);
     g_ptr_array_add(planner->plan->jobs, job);
     name_job(planner, job);
@@ -288,13 +301,27 @@ static void warn_of_unused(const struct planner *planner, const char *option,
 {
     for (guint i = 0; globs && i < globs->len; i++) {
         if (!g_hash_table_contains(planner->used_globs, globs->pdata[i]))
-            fprintf(stderr, "runtests: warning: %s=%s matches no cell\n", option,
-                    (char *)globs->pdata[i]);
+            print_warning("%s=%s matches no cell", option, (char *)globs->pdata[i]);
     }
 }
 
-static bool check_selection(const struct planner *planner, GError **error)
+static bool check_wanted(struct planner *planner, GError **error)
 {
+    g_autoptr(GList) ids = g_hash_table_get_keys(planner->wanted);
+
+    for (const GList *id = ids; id; id = id->next) {
+        if (!g_hash_table_contains(planner->plan->cells, id->data) &&
+            passes_globs(planner, id->data))
+            return set_error(error, "some cells that failed are no longer in the lists, such as %s",
+                             (char *)id->data);
+    }
+    return true;
+}
+
+static bool check_selection(struct planner *planner, GError **error)
+{
+    if (planner->wanted && !check_wanted(planner, error))
+        return false;
     warn_of_unused(planner, "-only", planner->options->values[OPTION_ONLY]);
     warn_of_unused(planner, "-skip", planner->options->values[OPTION_SKIP]);
     if (planner->seen == 0)
@@ -338,7 +365,7 @@ void plan_make_named(struct plan *plan, const struct job *model, const struct li
 
     *job = *model;
     job->line = line;
-    job->by_id = true;
+    job->by_id = job->limit_is_given = true;
     job->id = g_strdup(model->id);
     job->suffix = g_strdup(model->suffix);
     job->tests = g_ptr_array_new_with_free_func(test_free);
@@ -422,6 +449,32 @@ bool plan_has_matrix(const struct plan *plan)
     for (guint i = 0; i < plan->jobs->len; i++) {
         if (((struct job *)plan->jobs->pdata[i])->is_matrix)
             return true;
+    }
+    return false;
+}
+
+bool plan_has_pending(const struct plan *plan)
+{
+    for (guint j = 0; j < plan->jobs->len; j++) {
+        const struct job *job = plan->jobs->pdata[j];
+
+        for (guint t = 0; t < job->tests->len; t++) {
+            if (((struct test *)job->tests->pdata[t])->counts[STATUS_PENDING] > 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool plan_has_file_tests(const struct plan *plan)
+{
+    for (guint j = 0; j < plan->jobs->len; j++) {
+        const struct job *job = plan->jobs->pdata[j];
+
+        for (guint t = 0; t < job->tests->len && job->is_matrix; t++) {
+            if (g_str_has_prefix(((struct test *)job->tests->pdata[t])->name, "io/"))
+                return true;
+        }
     }
     return false;
 }

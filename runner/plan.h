@@ -12,11 +12,19 @@ struct job {
     guint number;  /* among all lines and profiles, selected or not */
     char *unbuilt; /* why there is no program */
     bool is_matrix;
-    bool by_id; /* its cells need not be in the matrix, and none is ever blocked */
+    bool by_id;    /* its cells need not be in the matrix, and none is ever blocked */
+    bool restarts; /* its program takes -restarts */
     guint64 time_limit;
-    char *id;     /* made from the line */
-    char *suffix; /* the line's own axes, which follow each id that a matrix program gives */
+    bool limit_is_given; /* by the user, so that nothing shortens it */
+    char *id;            /* made from the line */
+    char *suffix;        /* the line's own axes, which follow each id that a matrix program gives */
     GPtrArray *tests;
+};
+
+/* What the cells of one test, with one class of layout and memory, have taken. */
+struct cost {
+    double seconds, work; /* in all */
+    double most_seconds, most_work;
 };
 
 struct test {
@@ -25,7 +33,8 @@ struct test {
     GPtrArray *cells; /* in running order */
     guint counts[STATUS_PENDING + 1];
     guint known;
-    GPtrArray *suspicions; /* kept by blocking.c */
+    GPtrArray *suspicions;   /* kept by blocking.c */
+    struct cost costs[2][2]; /* kept by patience.c */
 };
 
 struct plan {
@@ -54,6 +63,8 @@ struct cell *plan_find(const struct plan *plan, const struct job *job, const cha
 struct cell *plan_add_outside(struct plan *plan, const struct job *job, const char *phase);
 
 bool plan_has_matrix(const struct plan *plan);
+bool plan_has_pending(const struct plan *plan);
+bool plan_has_file_tests(const struct plan *plan);
 void plan_print(const struct plan *plan);
 
 #endif

@@ -13,7 +13,9 @@ struct platform {
     char *claim;   /* what the MPI says about GPU support; may be null */
     json_t *ranks; /* each place that a rank has had, by its own text */
     bool crossed_nodes;
-    char *first_host; /* of the latest launch */
+    double transfer_seconds; /* the probe's quickest */
+    double launch_seconds;   /* the probe's, up to its last transfer */
+    char *first_host;        /* of the latest launch */
 };
 
 /* Notes a `rank` event. */

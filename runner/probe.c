@@ -1,6 +1,7 @@
 #include "runner/probe.h"
 
 #include "runner/cell.h"
+#include "runner/patience.h"
 #include "runner/text.h"
 #include "runner/transcript.h"
 
@@ -9,12 +10,15 @@
 struct probe {
     struct platform *platform;
     unsigned ranks;
+    bool limit_is_given;
     struct transcript output;
     char *fatal;
     char *open_cell;
     char *crash;
     char *gpu_failure; /* "ID: MESSAGE" of the first failed transfer of GPU memory */
-    bool knows_simulated, done;
+    bool knows_simulated, finished, done;
+    gint64 started;
+    struct ending ending;
 };
 
 static const struct {
@@ -65,21 +69,28 @@ static bool tries_gpu_memory(const struct probe *probe, const char *id)
            !(id_has_axis(id, "even=host") && id_has_axis(id, "odd=host"));
 }
 
-static void read_end(struct probe *probe, const char *id, const char *status, const char *message)
+static void read_end(struct probe *probe, const char *const *fields)
 {
+    const char *id = fields[0], *status = fields[1], *message = fields[4];
+    const double seconds = g_ascii_strtod(fields[3], NULL);
+    struct platform *platform = probe->platform;
+
+    if (platform->transfer_seconds == 0 || seconds < platform->transfer_seconds)
+        platform->transfer_seconds = seconds;
+    platform->launch_seconds = (double)(g_get_monotonic_time() - probe->started) / G_USEC_PER_SEC;
     /* Wrong data in host memory is for the matrix to report. */
     if (strcmp(status, "fail") == 0 && tries_gpu_memory(probe, id) && !probe->gpu_failure)
         probe->gpu_failure = g_strdup_printf("%s: %s", id, message);
     replace(&probe->open_cell, NULL);
 }
 
-static bool read_line(const char *line, void *data)
+static enum news read_line(const char *line, void *data)
 {
     struct probe *probe = data;
     struct event event;
 
     if (!transcript_sift(&probe->output, line, &event))
-        return false;
+        return NO_NEWS;
 
     const char *const *fields = event.fields;
     if (event.kind == EVENT_CRASH && !probe->crash)
@@ -93,12 +104,17 @@ static bool read_line(const char *line, void *data)
     else if (event.kind == EVENT_BEGIN)
         replace(&probe->open_cell, fields[0]);
     else if (event.kind == EVENT_END)
-        read_end(probe, fields[0], fields[1], fields[4]);
+        read_end(probe, fields);
     else if (event.kind == EVENT_CRASH || event.kind == EVENT_NOTE)
         transcript_add(&probe->output, fields[2]);
     else if (event.kind == EVENT_DONE)
         probe->done = true;
-    return event.kind == EVENT_BEGIN || event.kind == EVENT_END;
+    if (event.kind == EVENT_FINISH) {
+        probe->finished = true;
+        if (!probe->limit_is_given)
+            probe->ending.patience = patience_for_finish(probe->platform, HANG_IS_KNOWN);
+    }
+    return event.kind == EVENT_BEGIN || event.kind == EVENT_END ? PROGRESS : NO_NEWS;
 }
 
 static bool judge(const struct probe *probe, const struct ending *ending, const char *launcher,
@@ -127,8 +143,10 @@ static bool judge(const struct probe *probe, const struct ending *ending, const 
                                ".\nTo test GPU memory, %s. Otherwise use -gpu=sim, or leave that "
                                "kind out with -memtypes=.",
                                gpu_switch(platform->mpi));
-    } else if (probe->done && platform->gpu && probe->knows_simulated &&
-               ending->how == ENDING_EXITED && ending->status == 0) {
+    } else if (platform->gpu && probe->knows_simulated &&
+               (probe->finished ||
+                (probe->done && ending->how == ENDING_EXITED && ending->status == 0))) {
+        /* Trouble in MPI_Finalize is for the matrix to report. */
         return true;
     } else {
         g_string_printf(message,
@@ -157,10 +175,15 @@ bool probe_platform(struct platform *platform, struct launcher *launcher,
 
     struct list_line *line = list_line_new(suite->probe, "probe", "");
     line->ranks = !launcher->words || options->most_ranks == 1 ? 1 : 2;
+    if (launcher->scratch)
+        words_add(line->environment, "MTEST_SCRATCH_TO_CHECK=%s", launcher->scratch);
 
     struct command command = launcher_command(launcher, line, profile, NULL);
-    struct probe probe = { .platform = platform, .ranks = line->ranks, .output = transcript_new() };
-    struct ending ending;
+    struct probe probe = { .platform = platform,
+                           .ranks = line->ranks,
+                           .limit_is_given = options->limit_is_given,
+                           .output = transcript_new(),
+                           .started = g_get_monotonic_time() };
 
     words_add(command.words, "-events");
     words_add(command.words, "-np=%u", line->ranks);
@@ -168,8 +191,8 @@ bool probe_platform(struct platform *platform, struct launcher *launcher,
     /* Plain programs may never hand the MPI a GPU buffer. */
     words_add(command.words, "-memtypes=%s", has_matrix ? options->memtypes : "host");
     bool ok = process_run(&command, list_line_time_limit(line, options),
-                          &(struct observer){ read_line, NULL, &probe }, &ending, error) &&
-              judge(&probe, &ending, command.words->pdata[0], error);
+                          &(struct observer){ read_line, NULL, &probe }, &probe.ending, error) &&
+              judge(&probe, &probe.ending, command.words->pdata[0], error);
     if (!ok && *profile->name)
         g_prefix_error(error, "profile %s: ", profile->name);
     if (ok && is_first && platform->simulated && strcmp(options->gpu, "auto") == 0)

@@ -2,6 +2,8 @@
 
 #include "mtest/protocol.h"
 #include "runner/keeper.h"
+#include "runner/secrets.h"
+#include "runner/silence.h"
 #include "runner/text.h"
 #include "runner/turn.h"
 
@@ -10,6 +12,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +29,8 @@ struct watch {
     struct pollfd pipes[STREAMS];
     GString *unfinished[STREAMS];
     gint64 deadline;
+    struct silence silence;
+    bool had_news; /* since the last tick */
 };
 
 static volatile sig_atomic_t interrupt;
@@ -64,6 +69,15 @@ bool process_catch_interrupts(GError **error)
     return true;
 }
 
+bool process_forbid_core_files(GError **error)
+{
+    struct rlimit limit;
+
+    return (getrlimit(RLIMIT_CORE, &limit) == 0 &&
+            setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, limit.rlim_max }) == 0) ||
+           set_error(error, "cannot turn core files off: %s", g_strerror(errno));
+}
+
 int process_interrupt(void)
 {
     return interrupt;
@@ -76,6 +90,7 @@ struct command command_new(const char *folder, const GPtrArray *settings)
     for (guint i = 0; settings && i < settings->len; i++) {
         g_auto(GStrv) parts = g_strsplit(settings->pdata[i], "=", 2);
 
+        secrets_note(settings->pdata[i]);
         command.environment = g_environ_setenv(command.environment, parts[0], parts[1], TRUE);
     }
     return command;
@@ -87,7 +102,7 @@ void command_clear(struct command *command)
     g_strfreev(command->environment);
 }
 
-char *command_text(const struct command *command)
+static char *text_of_command(const struct command *command, bool with_secrets)
 {
     GString *text = g_string_new("cd");
     bool has_settings = false;
@@ -95,7 +110,7 @@ char *command_text(const struct command *command)
     append_quoted(text, command->folder);
     g_string_append(text, " &&");
     for (char **setting = command->environment; *setting; setting++) {
-        if (command_changes(*setting)) {
+        if (command_changes(*setting) && (with_secrets || !is_secret(*setting))) {
             g_string_append(text, has_settings ? "" : " env");
             append_quoted(text, *setting);
             has_settings = true;
@@ -104,6 +119,16 @@ char *command_text(const struct command *command)
     for (guint i = 0; i < command->words->len; i++)
         append_quoted(text, command->words->pdata[i]);
     return g_string_free(text, FALSE);
+}
+
+char *command_text(const struct command *command)
+{
+    return text_of_command(command, false);
+}
+
+char *command_script(const struct command *command)
+{
+    return text_of_command(command, true);
 }
 
 bool command_changes(const char *setting)
@@ -129,10 +154,32 @@ static void deliver(struct watch *watch, GString *text, size_t length)
     g_autofree char *line = g_strndup(text->str, length);
 
     g_string_erase(text, 0, (gssize)length);
+    if (!strstr(line, MTEST_EVENT_MARK))
+        secrets_hide(line);
     if (echo == ECHO_OUTPUT)
         print_text("| %s", line);
-    if (watch->observer->line(line, watch->observer->data) && watch->ending->how == ENDING_EXITED)
+
+    const enum news news = watch->observer->line(line, watch->observer->data);
+    watch->had_news |= news != NO_NEWS;
+    if (news == PROGRESS && watch->ending->how == ENDING_EXITED)
         watch->deadline = seconds_from_now(watch->ending->limit);
+}
+
+static bool is_out_of_patience(struct watch *watch)
+{
+    struct ending *ending = watch->ending;
+
+    if (watch->had_news || ending->patience.awake == 0 || ending->how != ENDING_EXITED) {
+        watch->had_news = false;
+        silence_break(&watch->silence);
+        return false;
+    }
+    silence_look(&watch->silence, watch->keeper);
+    if (watch->silence.seconds <
+        (watch->silence.is_asleep ? ending->patience.asleep : ending->patience.awake))
+        return false;
+    ending->limit = (guint64)watch->silence.seconds;
+    return true;
 }
 
 static void read_stream(struct watch *watch, int stream)
@@ -173,9 +220,9 @@ static void follow(struct watch *watch)
                 read_stream(watch, stream);
         }
         const gint64 now = g_get_monotonic_time();
-        const bool ticks = observer->tick && now - last_tick >= TICK_MILLISECONDS * 1000;
-        bool unwanted = (ticks && !observer->tick(observer->data)) || interrupt;
-        bool late = now > watch->deadline;
+        const bool ticks = now - last_tick >= TICK_MILLISECONDS * 1000;
+        bool unwanted = (ticks && observer->tick && !observer->tick(observer->data)) || interrupt;
+        bool late = now > watch->deadline || (ticks && is_out_of_patience(watch));
         if (ticks)
             last_tick = now;
         if (watch->ending->how != ENDING_EXITED) {
@@ -247,6 +294,7 @@ bool process_run(const struct command *command, guint64 limit_seconds,
     *ending = (struct ending){ .how = ENDING_EXITED, .limit = limit_seconds };
     if (ok) {
         follow(&watch);
+        silence_break(&watch.silence);
         if (waitpid(watch.keeper, &status, 0) < 0)
             ok = set_error(error, "cannot wait for a launch: %s", g_strerror(errno));
     }

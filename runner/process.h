@@ -11,10 +11,21 @@ struct command {
     const char *folder;
 };
 
+/* How long a command may be silent before its time limit, in the seconds that it really gets. */
+struct patience {
+    double awake; /* 0 for no such limit */
+    double asleep;
+};
+
+enum news {
+    NO_NEWS,
+    SIGN_OF_LIFE, /* renews the patience */
+    PROGRESS,     /* renews the time limit too */
+};
+
 struct observer {
-    /* Takes a line of either stream. True means progress, which restarts the time limit; it may
-     * change that in the ending first. */
-    bool (*line)(const char *line, void *data);
+    /* Takes a line of either stream. It may change the patience in the ending. */
+    enum news (*line)(const char *line, void *data);
     /* Optional; called a few times a second. False ends the command. */
     bool (*tick)(void *data);
     void *data;
@@ -22,16 +33,19 @@ struct observer {
 
 struct ending {
     enum { ENDING_EXITED, ENDING_TIMED_OUT, ENDING_STOPPED } how;
-    int status; /* when it exited; 128 + N after signal N */
-    guint64 limit;
+    int status;    /* when it exited; 128 + N after signal N */
+    guint64 limit; /* after a timeout, the one that ran out */
+    struct patience patience;
     double seconds;
 };
 
 /* A command in the runner's own environment, with NAME=VALUE `settings` (or null) on top. */
 struct command command_new(const char *folder, const GPtrArray *settings);
 void command_clear(struct command *command);
-/* For a shell, with its folder and the variables that differ from ours. */
+/* For a shell, with its folder and the variables that differ from ours. The first leaves out
+ * those that look like secrets. */
 char *command_text(const struct command *command);
+char *command_script(const struct command *command);
 /* Whether NAME=VALUE differs from the runner's own environment. */
 bool command_changes(const char *setting);
 
@@ -50,5 +64,8 @@ char *ending_describe(const struct ending *ending);
  */
 bool process_catch_interrupts(GError **error);
 int process_interrupt(void);
+
+/* For all that is started from then on. */
+bool process_forbid_core_files(GError **error);
 
 #endif

@@ -9,8 +9,10 @@
 #define TERMINAL_INTERVAL (G_USEC_PER_SEC / 5)
 #define PLAIN_INTERVAL (60 * G_USEC_PER_SEC)
 
-void progress_start(struct progress *progress, const struct plan *plan, bool often)
+void progress_start(struct progress *progress, const struct plan *plan,
+                    const struct options *options)
 {
+    const bool often = option_value(options, OPTION_SHOWPROGRESS);
     GHashTableIter each;
     void *value;
 
@@ -18,6 +20,8 @@ void progress_start(struct progress *progress, const struct plan *plan, bool oft
         .on_terminal = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
         .started = g_get_monotonic_time(),
         .last_shown = g_get_monotonic_time(),
+        .names_all =
+            often || option_value(options, OPTION_VERBOSE) || option_value(options, OPTION_DEBUG),
         .test = "",
     };
     progress->interval = progress->on_terminal ? TERMINAL_INTERVAL
@@ -40,10 +44,15 @@ void progress_erase(struct progress *progress)
     progress->drawn = false;
 }
 
+static guint failures_of(const struct test *test)
+{
+    return test->cells->len - test->counts[STATUS_PASS] - test->counts[STATUS_SKIP];
+}
+
 static void print_test(const struct test *test)
 {
     g_autoptr(GString) counts = g_string_new(NULL);
-    guint failed = test->cells->len - test->counts[STATUS_PASS] - test->counts[STATUS_SKIP];
+    const guint failed = failures_of(test);
     const char *word = test->counts[STATUS_PASS] > 0 ? "ok" : "skip";
 
     if (failed > 0)
@@ -64,7 +73,7 @@ void progress_count(struct progress *progress, const struct cell *cell)
 {
     const double work = cell_work(cell);
 
-    progress->failed += status_is_failure(cell->status);
+    progress->failed += status_is_failure(cell->status) && !cell->known;
     if (!cell->test)
         return;
     progress->cells_done++;
@@ -72,7 +81,8 @@ void progress_count(struct progress *progress, const struct cell *cell)
     if (cell->status != STATUS_BLOCKED && cell->status != STATUS_SKIP)
         progress->work_done += work;
     progress->test = cell->test->name;
-    if (cell->test->counts[STATUS_PENDING] == 0) {
+    if (cell->test->counts[STATUS_PENDING] == 0 &&
+        (progress->names_all || failures_of(cell->test) > cell->test->known)) {
         progress_erase(progress);
         print_test(cell->test);
     }
@@ -83,9 +93,10 @@ static char *describe(const struct progress *progress, gint64 now)
     const double elapsed = (double)(now - progress->started) / G_USEC_PER_SEC;
     GString *line = g_string_new(NULL);
 
-    g_string_printf(
-        line, "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " cells, %" G_GUINT64_FORMAT " failed",
-        progress->cells_done, progress->cells, progress->failed);
+    g_string_printf(line,
+                    "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " cells, %" G_GUINT64_FORMAT
+                    " new failures",
+                    progress->cells_done, progress->cells, progress->failed);
     if (progress->work_done > 0 && elapsed > 2) {
         long left =
             (long)CLAMP(elapsed * progress->work_left / progress->work_done, 0, MAX_SECONDS);

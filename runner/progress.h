@@ -1,4 +1,5 @@
-/* Tells how the run is going: a line for each test, and on a terminal a moving line as well. */
+/* Tells how the run is going: a line for each test that fails, and on a terminal a moving line as
+ * well. */
 #ifndef RUNNER_PROGRESS_H
 #define RUNNER_PROGRESS_H
 
@@ -6,13 +7,15 @@
 
 struct progress {
     bool on_terminal, drawn;
+    bool names_all; /* otherwise only the tests with a new failure */
     gint64 started, last_shown, interval;
     guint64 cells, cells_done, failed;
     double work_left, work_done; /* in bytes, with an allowance for each cell  */
     const char *test;
 };
 
-void progress_start(struct progress *progress, const struct plan *plan, bool often);
+void progress_start(struct progress *progress, const struct plan *plan,
+                    const struct options *options);
 /* Takes a cell that has just got its status. */
 void progress_count(struct progress *progress, const struct cell *cell);
 void progress_tick(struct progress *progress);

@@ -104,17 +104,77 @@ bool results_create(struct results *results, const struct options *options, GErr
            claim_folder(results, error);
 }
 
-bool results_open(struct results *results, const char *folder, GError **error)
+static bool copy_entry(const char *from, const char *to, GError **error)
 {
-    g_autoptr(json_t) unlocked = results_load_run(folder, error);
+    g_autoptr(GDir) folder = g_dir_open(from, 0, NULL);
 
+    if (!folder) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, error);
+
+        return file && g_file_set_contents(to, g_mapped_file_get_contents(file),
+                                           (gssize)g_mapped_file_get_length(file), error);
+    }
+    if (g_mkdir_with_parents(to, 0777) != 0)
+        return cannot_write(to, error);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *source = g_build_filename(from, name, NULL),
+                        *target = g_build_filename(to, name, NULL);
+
+        if (!g_file_test(source, G_FILE_TEST_IS_SYMLINK) && !copy_entry(source, target, error))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_run(const char *from, const char *to, GError **error)
+{
+    /* run.json is last, so that half a copy is no run. */
+    static const char *const names[] = { CELLS_FILE, RECHECKS_FILE,   KNOWN_FILE, "changes.tsv",
+                                         "logs",     "findings.json", "findings", "run.json" };
+    g_autofree char *taken = g_build_filename(to, "run.json", NULL);
+
+    if (g_file_test(taken, G_FILE_TEST_EXISTS))
+        return set_error(error, "%s already holds a run; name another folder", to);
+    if (g_mkdir_with_parents(to, 0777) != 0)
+        return cannot_write(to, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *source = g_build_filename(from, names[i], NULL),
+                        *target = g_build_filename(to, names[i], NULL);
+
+        if (g_file_test(source, G_FILE_TEST_EXISTS) && !copy_entry(source, target, error))
+            return false;
+    }
+    return true;
+}
+
+bool results_open(struct results *results, const struct options *options, GError **error)
+{
+    const char *folder = option_value(options, options->mode);
+    const char *copy = option_value(options, OPTION_RESULTS);
+
+    if (copy && !copy_run(folder, copy, error))
+        return false;
+    folder = copy ? copy : folder;
     /* Another run may move results/latest while we write. */
     results->folder =
         g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? realpath(folder, NULL) : g_strdup(folder);
-    if (!unlocked || !lock_folder(results, error))
+    results->is_read_only = access(results->folder, W_OK) != 0;
+    if (results->is_read_only && options->mode != OPTION_REPORT)
+        return set_error(
+            error, "%s is read-only%s", folder,
+            options->mode == OPTION_EXPLAIN ? "; name a folder for a copy with -results=" : "");
+    if (!results->is_read_only && !lock_folder(results, error))
         return false;
     results->run = results_load_run(results->folder, error);
     return results->run != NULL;
+}
+
+bool results_keep_known(const struct results *results, const char *path, GError **error)
+{
+    g_autofree char *copy = g_build_filename(results->folder, KNOWN_FILE, NULL);
+
+    /* A pipe has been read already. */
+    return !path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || copy_entry(path, copy, error);
 }
 
 struct continuation {

@@ -12,6 +12,7 @@ struct totals {
 
 struct results {
     char *folder;
+    bool is_read_only;
     FILE *lock;
     FILE *journal;
     json_t *run;
@@ -24,8 +25,10 @@ json_t *results_load_run(const char *folder, GError **error);
 
 /* Makes the folder of -results, or a new one, with an empty journal. `run` begins as incomplete. */
 bool results_create(struct results *results, const struct options *options, GError **error);
-/* Takes an earlier run's folder, and loads `run`. */
-bool results_open(struct results *results, const char *folder, GError **error);
+/* Takes the folder that the mode names, or with -results a copy of it, and loads `run`. */
+bool results_open(struct results *results, const struct options *options, GError **error);
+/* Copies the known-failures file, unless the path is null. */
+bool results_keep_known(const struct results *results, const char *path, GError **error);
 /* Hands over the cells so far, and prepares to append more. */
 bool results_continue(struct results *results, cell_reader *take, void *data, GError **error);
 

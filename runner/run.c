@@ -25,6 +25,7 @@ void run_record(struct run *run, struct cell *cell, struct verdict verdict)
             verdict.known_reason = reason_for(run, planned->test->job, cell, verdict.status);
     }
     cell_set_status(cell, verdict.status, verdict.known_reason);
+    run->has_new_hang |= verdict.status == STATUS_TIMEOUT && !verdict.known_reason;
     if (run->error)
         return;
 
@@ -66,7 +67,7 @@ bool run_goes_on(const struct run *run)
     return !run->error && !process_interrupt() && !run->stopped;
 }
 
-bool run_has_time(struct run *run)
+static bool run_has_time(struct run *run)
 {
     if (run->deadline == 0 || g_get_monotonic_time() < run->deadline)
         return true;

@@ -21,9 +21,10 @@ struct run {
     struct progress progress;
     char *rerun;              /* a command that lacks only -only= */
     gint64 started, deadline; /* the second is 0 if there is none */
-    guint8 wave;              /* the cells up to this one are due */
-    const char *stopped;      /* "budget" or "stopfile", once that has cut the run short */
-    FILE *aside;              /* while it is open, verdicts go there and not to the journal */
+    bool has_new_hang;
+    guint8 wave;         /* the cells up to this one are due */
+    const char *stopped; /* "budget" or "stopfile", once that has cut the run short */
+    FILE *aside;         /* while it is open, verdicts go there and not to the journal */
     json_t
         *verdicts; /* these two, unless null, collect those verdicts by id, and the shapes drawn */
     json_t *shapes;
@@ -40,8 +41,7 @@ char *run_save_log(struct run *run, const struct command *command, const struct 
                    const struct transcript *output, const char *appendix);
 
 bool run_goes_on(const struct run *run);
-/* Each stops the run if it says no. The second also looks for the stop file. */
-bool run_has_time(struct run *run);
+/* Stops the run if its budget is spent or its stop file is there. */
 bool run_may_start(struct run *run);
 
 /* Whether the cell is pending, and in a wave that has come. */

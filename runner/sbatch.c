@@ -7,10 +7,10 @@
 
 static GString *start_script(const char *folder, const char *directives)
 {
-    g_autofree char *quoted = g_shell_quote(folder);
+    g_autofree char *word = g_shell_quote(folder);
     GString *script = g_string_new(NULL);
 
-    g_string_printf(script, "#!/bin/sh\n%sfolder=%s\n", directives, quoted);
+    g_string_printf(script, "#!/bin/sh\n%sfolder=%s\n", directives, word);
     return script;
 }
 
@@ -103,8 +103,9 @@ bool sbatch_write(const struct run *run, GError **error)
     if (!save_script(array_path, array, error) || !save_script(merge_path, merge, error) ||
         !save_script(submit_path, submit, error))
         return false;
+    g_autofree char *submit_word = quoted(submit_path);
     print_text("Wrote %" G_GUINT64_FORMAT " shards of %" G_GUINT64_FORMAT
                " cells in all. To run them: %s [SBATCH-OPTION...]",
-               run->options.shards, run->plan.selected, submit_path);
+               run->options.shards, run->plan.selected, submit_word);
     return true;
 }

@@ -2,7 +2,10 @@
 #ifndef RUNNER_SCRATCH_H
 #define RUNNER_SCRATCH_H
 
-#include <glib.h>
+#include "runner/options.h"
+
+/* Refuses a place that would fail the file tests, before any time is spent. */
+bool scratch_check(const struct options *options, bool has_file_tests, GError **error);
 
 /* Makes a new folder in MTEST_SCRATCH, or else in `fallback`. Returns its absolute path, or null.
  */

@@ -1,5 +1,7 @@
 #include "runner/settings.h"
 
+#include "runner/journal.h"
+#include "runner/secrets.h"
 #include "runner/text.h"
 
 #include <errno.h>
@@ -48,9 +50,11 @@ static char *absolute_value(const struct options *options, enum option option)
 json_t *settings_value(const struct options *options)
 {
     g_autofree char *folder = g_get_current_dir();
-    g_autoptr(GPtrArray) environment = steering_variables();
+    g_autoptr(GPtrArray) variables = steering_variables(), environment = words_new();
     json_t *stored = json_object();
 
+    for (guint i = 0; i < variables->len; i++)
+        g_ptr_array_add(environment, secret_masked(variables->pdata[i]));
     for (int option = 0; option < OPTION_COUNT; option++) {
         const struct flag *flag = &flags[option];
 
@@ -67,20 +71,62 @@ json_t *settings_value(const struct options *options)
     return stored;
 }
 
+/* With `to` in place of the folder `from`, wherever a path begins with that. */
+static char *with_folder(const char *text, const char *from, const char *to)
+{
+    g_autofree char *escaped = g_regex_escape_string(from, -1);
+    g_autofree char *pattern = g_strdup_printf("(?<![\\w/.-])%s(?![\\w.-])", escaped);
+    g_autoptr(GRegex) regex = *from ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
+
+    return regex ? g_regex_replace_literal(regex, text, -1, 0, to, 0, NULL) : g_strdup(text);
+}
+
+/* A stored text as it holds here: the run's own folder may be gone. */
+static char *as_from_here(const json_t *stored, const char *text)
+{
+    const char *folder = text_of(stored, "folder");
+    g_autofree char *here = g_get_current_dir();
+
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_strdup(text)
+                                                   : with_folder(text, folder, here);
+}
+
+static void restore_variable(const char *setting, char **own)
+{
+    g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+
+    if (!steers_run(setting) || !parts[1])
+        return;
+
+    const char *value = parts[1];
+    const bool is_lost =
+        strcmp(parts[0], "MTEST_SCRATCH") == 0 && *value && !g_file_test(value, G_FILE_TEST_IS_DIR);
+    if (strcmp(value, SECRET_MASK) == 0 || is_lost)
+        value = g_environ_getenv(own, parts[0]);
+    if (value)
+        g_setenv(parts[0], value, TRUE);
+    else
+        print_warning(is_lost ? "the run's %s is gone"
+                              : "the run had %s, whose value is masked; it is not set here",
+                      parts[0]);
+}
+
 static void replace_variables(const json_t *stored)
 {
+    const json_t *variables = json_object_get(stored, "environment");
+    g_auto(GStrv) environment = g_get_environ();
     g_autoptr(GPtrArray) own = steering_variables();
 
     for (guint i = 0; i < own->len; i++) {
         *strchr(own->pdata[i], '=') = '\0';
-        g_unsetenv(own->pdata[i]);
+        if (strcmp(own->pdata[i], flags[OPTION_CORES].variables[0]) != 0)
+            g_unsetenv(own->pdata[i]);
     }
     g_unsetenv("MPIEXEC");
-    for (size_t i = 0; i < json_array_size(stored); i++) {
-        g_auto(GStrv) parts = g_strsplit(text_at(stored, i), "=", 2);
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        g_autofree char *setting = as_from_here(stored, text_at(variables, i));
 
-        if (steers_run(text_at(stored, i)) && parts[1])
-            g_setenv(parts[0], parts[1], TRUE);
+        restore_variable(setting, environment);
     }
 }
 
@@ -88,12 +134,17 @@ static void replace_variables(const json_t *stored)
 static bool move_to(struct options *options, const char *folder, GError **error)
 {
     g_autofree char *here = g_get_current_dir();
-    g_autofree char *parent = options->results_parent;
 
-    options->results_parent =
-        strcmp(here, folder) == 0 ? g_strdup(parent) : path_from(here, parent);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        print_warning("%s, where the run was started, is gone; this folder stands in for it",
+                      folder);
+        return true;
+    }
     if (strcmp(here, folder) == 0)
         return true;
+
+    g_autofree char *parent = options->results_parent;
+    options->results_parent = path_from(here, parent);
     for (int option = 0; option < OPTION_COUNT; option++) {
         if (options->values[option] && flags[option].traits & PATH) {
             g_autofree char *path = absolute_value(options, option);
@@ -108,6 +159,27 @@ static bool move_to(struct options *options, const char *folder, GError **error)
     return true;
 }
 
+static void restore_option(struct options *options, enum option option, const json_t *stored)
+{
+    const char *key = key_of(&flags[option]);
+    g_autofree char *value = as_from_here(stored, text_of(stored, key));
+
+    if (option == OPTION_BASELINE && !g_file_test(value, G_FILE_TEST_IS_DIR)) {
+        print_warning("the run's baseline %s is gone, so nothing is compared with it", value);
+        return;
+    }
+    if (option == OPTION_KNOWN && !g_file_test(value, G_FILE_TEST_EXISTS) &&
+        options->mode != OPTION_MERGE && options->mode != OPTION_CHECKTESTS) {
+        g_free(value);
+        value = g_build_filename(option_value(options, options->mode), KNOWN_FILE, NULL);
+        if (!g_file_test(value, G_FILE_TEST_EXISTS)) {
+            print_warning("the run's known-failures file %s is gone", text_of(stored, key));
+            return;
+        }
+    }
+    option_add(options, option, key, value);
+}
+
 bool settings_restore(struct options *options, const json_t *stored, GError **error)
 {
     const bool same_run = options->mode == OPTION_RESUME || options->mode == OPTION_CHECKTESTS;
@@ -116,7 +188,7 @@ bool settings_restore(struct options *options, const json_t *stored, GError **er
         options->mode == OPTION_EXPLAIN) {
         if (!move_to(options, text_of(stored, "folder"), error))
             return false;
-        replace_variables(json_object_get(stored, "environment"));
+        replace_variables(stored);
     }
     for (int option = 0; option < OPTION_COUNT; option++) {
         const struct flag *flag = &flags[option];
@@ -131,11 +203,63 @@ bool settings_restore(struct options *options, const json_t *stored, GError **er
             (flag->traits & OWN && !keeps_own))
             continue;
         if (json_is_string(value))
-            option_add(options, option, key_of(flag), json_string_value(value));
+            restore_option(options, option, stored);
         for (size_t i = 0; i < json_array_size(value); i++)
             option_add(options, option, key_of(flag), text_at(value, i));
     }
     return true;
+}
+
+/* Schedulers and CI systems set these anew for each job. */
+static bool is_of_one_job(const char *setting)
+{
+    return g_regex_match_simple("^[^=]*(_SCRATCH|_LOG|_STOPTEST|_BATCHDIR|_CORE_FILES|_HOST_?FILE|_"
+                                "JOB_?ID|_TMPDIR|_tmpdir_base)=",
+                                setting, G_REGEX_RAW, 0);
+}
+
+/* Name -> value, of all that decides how a run's cells fare. */
+static json_t *conditions_of(const json_t *stored)
+{
+    const json_t *variables = json_object_get(stored, "environment");
+    json_t *conditions = json_object();
+
+    for (const struct flag *flag = flags; flag < flags + OPTION_COUNT; flag++) {
+        const json_t *value = json_object_get(stored, key_of(flag));
+        /* Jobs may have their checkouts in different places. */
+        g_autofree char *text =
+            with_folder(text_of(stored, key_of(flag)), text_of(stored, "folder"), ".");
+
+        if (json_is_string(value) && flag->traits & DECIDES)
+            set_text(conditions, flag->name ? flag->name : flag->variables[0], text);
+    }
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        g_autofree char *masked = secret_masked(text_at(variables, i));
+        g_autofree char *setting = with_folder(masked, text_of(stored, "folder"), ".");
+        g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+
+        if (parts[0] && !is_of_one_job(setting))
+            set_text(conditions, parts[0], parts[1]);
+    }
+    return conditions;
+}
+
+static char *key_not_in(json_t *one, const json_t *other)
+{
+    for (void *entry = json_object_iter(one); entry; entry = json_object_iter_next(one, entry)) {
+        if (!json_equal(json_object_iter_value(entry),
+                        json_object_get(other, json_object_iter_key(entry))))
+            return g_strdup(json_object_iter_key(entry));
+    }
+    return NULL;
+}
+
+char *settings_difference(const json_t *one, const json_t *other)
+{
+    g_autoptr(json_t) ones = conditions_of(one), others = conditions_of(other);
+    char *name = key_not_in(ones, others);
+
+    return name ? name : key_not_in(others, ones);
 }
 
 static void append_flag(const struct flag *flag, const char *value, GString *command)
@@ -169,8 +293,11 @@ GString *settings_start_command(const char *runner)
 
     append_quoted(command, folder);
     g_string_append(command, variables->len > 0 ? " && env" : " &&");
-    for (guint i = 0; i < variables->len; i++)
-        append_quoted(command, variables->pdata[i]);
+    /* The command inherits a secret from the shell that runs it. */
+    for (guint i = 0; i < variables->len; i++) {
+        if (!is_secret(variables->pdata[i]))
+            append_quoted(command, variables->pdata[i]);
+    }
     append_quoted(command, runner);
     return command;
 }

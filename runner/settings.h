@@ -11,6 +11,9 @@ json_t *settings_value(const struct options *options);
  * this process also takes the run's folder and variables. */
 bool settings_restore(struct options *options, const json_t *stored, GError **error);
 
+/* The name of an option or variable that could make two runs' cells fare differently, or null. */
+char *settings_difference(const json_t *one, const json_t *other);
+
 /* Appends the flags that have all of the traits `with`, and none of `without`. */
 void settings_append_flags(const struct options *options, unsigned with, unsigned without,
                            GString *command);

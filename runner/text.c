@@ -168,15 +168,21 @@ void words_extend(GPtrArray *words, const GPtrArray *more)
         g_ptr_array_add(words, g_strdup(more->pdata[i]));
 }
 
+char *quoted(const char *word)
+{
+    const bool harmless =
+        *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:%")];
+
+    return harmless ? g_strdup(word) : g_shell_quote(word);
+}
+
 void append_quoted(GString *command, const char *word)
 {
-    bool harmless =
-        *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:%")];
-    g_autofree char *quoted = harmless ? g_strdup(word) : g_shell_quote(word);
+    g_autofree char *text = quoted(word);
 
     if (command->len > 0)
         g_string_append_c(command, ' ');
-    g_string_append(command, quoted);
+    g_string_append(command, text);
 }
 
 char *printable(const char *text)
@@ -238,6 +244,17 @@ void print_text(const char *format, ...)
     g_autofree char *text = printable(raw);
     puts(text);
     fflush(stdout);
+}
+
+void print_warning(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = printable(raw);
+    fprintf(stderr, "runtests: warning: %s\n", text);
 }
 
 void print_problem(const GError *error)

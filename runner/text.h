@@ -41,9 +41,11 @@ void words_extend(GPtrArray *words, const GPtrArray *more);
 
 /* Appends one word of a shell command, in quotes if it needs them. */
 void append_quoted(GString *command, const char *word);
+char *quoted(const char *word);
 
 /* Writes valid UTF-8 without terminal control codes, and ends the line. */
 void print_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Does nothing for a null error. */
 void print_problem(const GError *error);
 char *printable(const char *text);

@@ -17,6 +17,7 @@ struct sim_block {
     unsigned char *bytes; /* where the core reaches the contents */
     size_t offset;        /* of device memory, in the memfd */
     bool exported;
+    bool unsealed; /* by sim_unseal */
     SLIST_ENTRY(sim_block) next_orphan;
 };
 
@@ -48,7 +49,7 @@ enum sim_result sim_address_return(const struct sim_block *block);
 uint64_t sim_next_serial(void);
 /* Also gives the block its serial number. */
 bool sim_table_insert(struct sim_block *block);
-void sim_table_remove(const struct sim_block *block);
+void sim_table_remove(struct sim_block *block);
 struct sim_block *sim_table_find(const void *address);
 struct sim_block *sim_table_last(void);
 /* Tells sim_describe_fault which addresses are sealed. */

@@ -116,7 +116,4 @@ void sim_say_unsupported(const char *call)
     sim_unlock();
 }
 
-bool memtrix_sim_describe_fault(const void *address, char *text, size_t size)
-{
-    return sim_describe_fault(address, text, size);
-}
+const struct sim_seal memtrix_sim_seal = { sim_describe_fault, sim_unseal, sim_reseal };

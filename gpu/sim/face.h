@@ -28,8 +28,7 @@ void sim_device_uuid(int physical, unsigned char uuid[SIM_UUID_BYTES]);
 /* Prints, once for each text, that a call is not modelled. `call` must last, as __func__ does. */
 void sim_say_unsupported(const char *call);
 
-/* sim_describe_fault, and the only name besides its vendor's that a face exports. */
-__attribute__((visibility("default"))) bool memtrix_sim_describe_fault(const void *address,
-                                                                       char *text, size_t size);
+/* The only name besides its vendor's that a face exports. */
+__attribute__((visibility("default"))) extern const struct sim_seal memtrix_sim_seal;
 
 #endif

@@ -76,6 +76,16 @@ bool sim_find(const void *address, struct sim_allocation *allocation);
 
 /* As gpu_describe_fault. Async-signal-safe, and callable at any time. */
 bool sim_describe_fault(const void *address, char *text, size_t size);
+/* As gpu_unseal and gpu_reseal. */
+bool sim_unseal(const void *address);
+bool sim_reseal(void);
+
+/* These three of one copy of the core. */
+struct sim_seal {
+    bool (*describe_fault)(const void *address, char *text, size_t size);
+    bool (*unseal)(const void *address);
+    bool (*reseal)(void);
+};
 
 /* Virtual memory: chunks, mapped into reserved addresses. Sizes and addresses are multiples of the
  * granularity. The bytes belong to the reservation, so a chunk can be mapped only once. */

@@ -5,6 +5,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static struct sim_block **blocks;
 static size_t count, capacity;
@@ -14,6 +17,7 @@ static uint64_t last_serial;
 static atomic_flag busy = ATOMIC_FLAG_INIT;
 static atomic_uintptr_t sealed_start;
 static atomic_size_t sealed_size;
+static atomic_bool any_unsealed;
 
 static void begin_change(void)
 {
@@ -66,9 +70,49 @@ bool sim_table_insert(struct sim_block *block)
     return has_room;
 }
 
-void sim_table_remove(const struct sim_block *block)
+/* This and sim_unseal go straight to the kernel: MPIs hook mmap, and take locks in their hooks. */
+static bool seal(struct sim_block *block)
+{
+    if (!block->unsealed)
+        return true;
+    block->unsealed = false;
+    return syscall(SYS_mmap, block->allocation.base, sim_whole_pages(block->allocation.size),
+                   PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) != -1;
+}
+
+bool sim_unseal(const void *address)
+{
+    if ((uintptr_t)address - sealed_start >= sealed_size)
+        return false;
+    begin_change();
+    struct sim_block *block = sim_table_find(address);
+    /* An old size of 0 makes a second mapping of the same pages. */
+    const bool opened =
+        block && syscall(SYS_mremap, block->bytes, 0, sim_whole_pages(block->allocation.size),
+                         MREMAP_MAYMOVE | MREMAP_FIXED, block->allocation.base) != -1;
+    if (opened)
+        any_unsealed = block->unsealed = true;
+    atomic_flag_clear(&busy);
+    return opened;
+}
+
+bool sim_reseal(void)
+{
+    bool sealed = true;
+    if (!atomic_exchange(&any_unsealed, false))
+        return true;
+    begin_change();
+    for (size_t i = 0; i < count; i++)
+        sealed &= seal(blocks[i]);
+    atomic_flag_clear(&busy);
+    return sealed;
+}
+
+void sim_table_remove(struct sim_block *block)
 {
     begin_change();
+    if (!seal(block))
+        abort(); /* the address would show these bytes to its next owner */
     const size_t next = count_at_or_below(block->allocation.base);
     memmove(&blocks[next - 1], &blocks[next], (count-- - next) * sizeof *blocks);
     atomic_flag_clear(&busy);

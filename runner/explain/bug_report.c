@@ -1,5 +1,6 @@
 #include "runner/explain/bug_report.h"
 
+#include "runner/secrets.h"
 #include "runner/text.h"
 
 #include <string.h>
@@ -37,6 +38,19 @@ static void add_lines(GString *report, const char *lead, const json_t *lines)
     add_block(report, lead, text->str);
 }
 
+/* Runs of the first release have stored them unmasked. */
+static void add_settings(GString *report, const json_t *settings)
+{
+    g_autoptr(json_t) masked = json_array();
+
+    for (size_t i = 0; i < json_array_size(settings); i++) {
+        g_autofree char *setting = secret_masked(text_at(settings, i));
+
+        json_array_append_new(masked, text_value(setting));
+    }
+    add_lines(report, "Settings:", masked);
+}
+
 GString *bug_report(const json_t *run, const json_t *finding, const json_t *facts)
 {
     const json_t *cell = json_object_get(facts, "cell");
@@ -53,7 +67,7 @@ GString *bug_report(const json_t *run, const json_t *finding, const json_t *fact
                                         : "\n");
     g_string_append_printf(report, "- Ranks: %s\n", text_of(json_object_get(cell, "axes"), "np"));
     add_prose(report, "- Found with Memtrix ", text_of(run, "memtrix"), "\n");
-    add_lines(report, "Settings:", json_object_get(json_object_get(run, "options"), "environment"));
+    add_settings(report, json_object_get(json_object_get(run, "options"), "environment"));
 
     g_string_append(report, "\n## Expected and found\n\nThe call should return, with the data that "
                             "the MPI standard defines.\n");

@@ -11,10 +11,10 @@
 #define BUILD_SECONDS 120
 #define SHOWN_LINES 16
 
-static bool keep_line(const char *line, void *output)
+static enum news keep_line(const char *line, void *output)
 {
     transcript_add(output, line);
-    return false;
+    return NO_NEWS;
 }
 
 /* Runs and clears the command, and gives its output. */
@@ -78,11 +78,11 @@ static char *build(const struct lab *lab, const struct vendor *vendor, const cha
 static bool fails_alike(const json_t *finding, const struct ending *ending, const char *output)
 {
     const bool found_wrong = strstr(output, REPRO_COMPLAINT);
-    g_auto(GStrv) quoted = g_strsplit(text_of(finding, "symptom"), "\"", 3);
+    g_auto(GStrv) pieces = g_strsplit(text_of(finding, "symptom"), "\"", 3);
 
     /* A job that dies in MPI_Init, or with another error than the cell's, shows something else. */
     if (!strstr(output, REPRO_STARTED) ||
-        (g_strv_length(quoted) == 3 && !strstr(output, quoted[1])))
+        (g_strv_length(pieces) == 3 && !strstr(output, pieces[1])))
         return false;
     if (strcmp(text_of(finding, "status"), "timeout") == 0)
         return ending->how == ENDING_TIMED_OUT;

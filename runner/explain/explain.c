@@ -206,8 +206,6 @@ static bool prepare_experiments(struct run *run)
 
     if (!execute_plan(run) || !execute_probe(run) || !execute_check_platform(run))
         return false;
-    /* An experiment is judged by its own outcome, and runs in its turn. */
-    g_ptr_array_set_size(run->known, 0);
     if (g_file_test(folder, G_FILE_TEST_IS_DIR))
         scratch_folder_remove(folder);
     run->aside = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;

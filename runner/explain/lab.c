@@ -25,13 +25,13 @@ void lab_clear(struct lab *lab)
     json_decref(lab->implied);
 }
 
-static bool take_value(const char *line, void *data)
+static enum news take_value(const char *line, void *data)
 {
     const struct lab *lab = data;
     struct event event;
 
     if (!event_parse(line, &event) || event.kind != EVENT_VALUE)
-        return false;
+        return NO_NEWS;
 
     const char *axis = event.fields[0], *value = *event.fields[2] ? "" : event.fields[1];
     if (!json_object_get(lab->values, axis))
@@ -42,10 +42,10 @@ static bool take_value(const char *line, void *data)
     json_t *values = json_object_get(lab->values, axis);
     for (size_t i = 0; i < json_array_size(values); i++) {
         if (strcmp(text_at(values, i), value) == 0)
-            return false;
+            return NO_NEWS;
     }
     json_array_append_new(values, text_value(value));
-    return false;
+    return NO_NEWS;
 }
 
 bool lab_learn_axes(struct lab *lab, const json_t *point)

@@ -69,7 +69,7 @@ void baseline_take(struct baseline *baseline, const json_t *cell)
 bool baseline_finish(struct baseline *baseline, const char *results, GError **error)
 {
     static const char *const words[CHANGE_COUNT] = { "new", "fixed", "missing", "skipped" };
-    g_autofree char *path = g_build_filename(results, CHANGES_FILE, NULL);
+    g_autofree char *path = results ? g_build_filename(results, CHANGES_FILE, NULL) : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GList) missing =
         g_list_sort(g_hash_table_get_keys(baseline->earlier), (GCompareFunc)g_strcmp0);
@@ -81,7 +81,7 @@ bool baseline_finish(struct baseline *baseline, const char *results, GError **er
             g_string_append_printf(text, "%s\t%s\n", words[change],
                                    (char *)baseline->changes[change]->pdata[i]);
     }
-    return !baseline->platform || save_text(path, text, error);
+    return !baseline->platform || !path || save_text(path, text, error);
 }
 
 void baseline_print(const struct baseline *baseline)

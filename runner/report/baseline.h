@@ -18,7 +18,7 @@ struct baseline {
 /* A null folder gives no baseline. Call baseline_clear afterwards, whatever the result. */
 bool baseline_open(struct baseline *baseline, const char *folder, GError **error);
 void baseline_take(struct baseline *baseline, const json_t *cell);
-/* Finds the missing cells, and writes changes.tsv. */
+/* Finds the missing cells, and writes changes.tsv unless the folder is null. */
 bool baseline_finish(struct baseline *baseline, const char *results, GError **error);
 void baseline_print(const struct baseline *baseline);
 void baseline_clear(struct baseline *baseline);

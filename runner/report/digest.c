@@ -1,5 +1,6 @@
 #include "runner/report/digest.h"
 
+#include "gpu/gpu.h"
 #include "runner/platform.h"
 #include "runner/text.h"
 
@@ -152,6 +153,23 @@ static void show_cell(struct group *group, const json_t *cell)
     g_ptr_array_set_size(group->shown, (int)MIN(SHOWN_CELLS, group->shown->len));
 }
 
+/* For a cell of the first release, its id must tell. */
+static bool verified_device_bytes(const json_t *cell)
+{
+    const json_t *axes = json_object_get(cell, "axes");
+    const char *const sides[] = { text_of(axes, "even"), text_of(axes, "odd") };
+    bool on_device = false;
+
+    if (json_object_get(cell, "device_bytes"))
+        return number_of(cell, "device_bytes") > 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        enum gpu_kind kind;
+
+        on_device |= gpu_kind_parse(sides[i], &kind) && gpu_kind_relative(kind) == GPU_DEVICE;
+    }
+    return on_device && number_of(cell, "bytes") > 0 && strcmp(text_of(axes, "count"), "0") != 0;
+}
+
 void digest_take(struct digest *digest, const json_t *cell)
 {
     const json_t *axes = json_object_get(cell, "axes");
@@ -164,6 +182,7 @@ void digest_take(struct digest *digest, const json_t *cell)
             : g_strdup(text_of(cell, "id"));
 
     totals_count(&digest->totals, cell);
+    digest->device_cells += status_of(cell) == STATUS_PASS && verified_device_bytes(cell);
     digest->planned_cells_seen += !*text_of(cell, "near");
 
     struct group *own = find_group(digest->cases, digest->cases_by_name, test, name);

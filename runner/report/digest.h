@@ -29,8 +29,9 @@ struct digest {
     char *platform;
     struct totals totals;
     guint64 planned_cells_seen;
-    GPtrArray *cases; /* a test on a memory pair, or a plain program */
-    GPtrArray *lines; /* named by their numbers */
+    guint64 device_cells; /* that passed, and verified a payload in device memory */
+    GPtrArray *cases;     /* a test on a memory pair, or a plain program */
+    GPtrArray *lines;     /* named by their numbers */
     GHashTable *cases_by_name, *lines_by_name;
     json_t *rechecks; /* the second status, by id */
 };

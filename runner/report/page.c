@@ -76,8 +76,10 @@ static json_t *cell_value(const struct digest *digest, const struct shown_cell *
                           json_t *commands)
 {
     const char *only = g_strrstr(cell->rerun, " -only=");
-    const char *quoted = g_strrstr(cell->rerun, " '-only=");
-    const char *end = quoted && (!only || quoted > only) ? quoted : only ? only : cell->rerun;
+    const char *in_quotes = g_strrstr(cell->rerun, " '-only=");
+    const char *end = in_quotes && (!only || in_quotes > only) ? in_quotes
+                      : only                                   ? only
+                                                               : cell->rerun;
     g_autofree char *command = g_strndup(cell->rerun, end - cell->rerun);
 
     if (!json_object_get(commands, command))

@@ -11,6 +11,7 @@
 
 struct report {
     const char *folder;
+    const char *target; /* the same, or null if it is read-only */
     const struct options *options;
     struct digest digest;
     struct summary summary;
@@ -62,7 +63,8 @@ static bool take_cell(json_t *cell, void *data, GError **error G_GNUC_UNUSED)
 /* Frees the text. `name` is null for a report that the folder does not get. */
 static void save(struct report *report, GString *text, const char *name, enum option copy)
 {
-    g_autofree char *path = name ? g_build_filename(report->folder, name, NULL) : NULL;
+    g_autofree char *path =
+        name && report->target ? g_build_filename(report->target, name, NULL) : NULL;
 
     if (path)
         save_text(path, text, first_error(report));
@@ -94,15 +96,17 @@ static void print_findings(const struct report *report, const json_t *findings)
             print_text("     %s/%s%s", report->folder, text_of(finding, "report"),
                        *text_of(finding, "repro") ? ", with repro.c" : "");
     }
+
+    g_autofree char *folder = quoted(report->folder);
     if (!flag_of(report->digest.run, "explained"))
-        print_text("To narrow them down and get reproducers: runtests -explain=%s", report->folder);
+        print_text("To narrow them down and get reproducers: runtests -explain=%s", folder);
 }
 
 static void write_page(struct report *report, const json_t *findings)
 {
     const struct digest *digest = &report->digest;
     g_autofree char *incomplete = digest_incomplete(digest);
-    g_autofree char *path = g_build_filename(report->folder, "report.html", NULL);
+    g_autofree char *path = g_build_filename(report->target, "report.html", NULL);
     const char *verdict = digest->totals.known > 0 ? "no new failures" : "passed";
 
     if (totals_new(&digest->totals) > 0)
@@ -125,18 +129,59 @@ static void write_and_print(struct report *report)
     save(report, format_tap(digest), "results.tap", OPTION_TAPFILE);
     save(report, format_mpich_xml(digest, !option_value(report->options, OPTION_NOXMLCLOSE)), NULL,
          OPTION_XMLFILE);
-    baseline_finish(&report->baseline, report->folder, first_error(report));
+    baseline_finish(&report->baseline, report->target, first_error(report));
     if (report->options->mode != OPTION_EXPLAIN) {
-        summary_print(&report->summary, digest, report->folder);
-        rule_use_report(&report->rules, report->folder, first_error(report));
+        const bool verbose = option_value(report->options, OPTION_VERBOSE) ||
+                             option_value(report->options, OPTION_DEBUG);
+
+        summary_print(&report->summary, digest, report->folder, verbose);
+        rule_use_report(&report->rules, report->target, verbose, first_error(report));
         baseline_print(&report->baseline);
     }
     if (rules)
         rules_write(digest, report->folder, rules, first_error(report));
 
     g_autoptr(json_t) findings = find_findings(report);
-    write_page(report, findings);
+    if (report->target)
+        write_page(report, findings);
+    else
+        print_warning(
+            "%s is read-only, so its reports stay as they are; -results=DIR writes them to a copy",
+            report->folder);
     print_findings(report, findings);
+}
+
+static char *device_words(const struct digest *digest)
+{
+    const guint64 cells = digest->device_cells;
+    const char *memory = "device memory";
+
+    if (cells == 0)
+        return g_strdup("no cell verified bytes on device memory");
+    if (strcmp(text_of(digest->run, "gpu"), "sim") == 0)
+        memory = "simulated device memory, which the MPI takes for host memory";
+    else if (flag_of(digest->run, "simulated"))
+        memory = "simulated device memory";
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %s verified bytes on %s", cells,
+                           cells == 1 ? "cell" : "cells", memory);
+}
+
+static void print_verdict(const struct digest *digest, enum exit_status status, bool is_incomplete)
+{
+    const struct totals *totals = &digest->totals;
+    g_autofree char *device = device_words(digest);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (status == EXIT_PASSED)
+        g_string_append(text, is_incomplete ? "PASSED as far as it ran" : "PASSED");
+    else
+        g_string_append(text, status == EXIT_FAILED ? "FAILED" : "NO VERDICT");
+    if (totals->known > 0)
+        g_string_append_printf(text, "%s (%" G_GUINT64_FORMAT " known, %" G_GUINT64_FORMAT " new)",
+                               status == EXIT_PASSED ? ", with only the failures that were expected"
+                                                     : "",
+                               totals->known, totals_new(totals));
+    print_text("%s; %s.", text->str, device);
 }
 
 static enum exit_status conclude(struct report *report, const GError *earlier)
@@ -154,21 +199,25 @@ static enum exit_status conclude(struct report *report, const GError *earlier)
     print_text("\nRan on %s\nResults: %s", report->digest.platform, report->folder);
     if (incomplete)
         print_text("%s", incomplete);
-    if (totals->known > 0)
-        print_text("Failures: %" G_GUINT64_FORMAT " known, %" G_GUINT64_FORMAT " new.",
-                   totals->known, totals_new(totals));
+
+    enum exit_status status = broken_off ? EXIT_NO_VERDICT : EXIT_PASSED;
+    if (earlier || report->error)
+        status = EXIT_NO_VERDICT;
+    else if (totals_new(totals) > 0)
+        status = EXIT_FAILED;
+    print_verdict(&report->digest, status, incomplete != NULL);
     print_text("%" G_GUINT64_FORMAT " passed, %" G_GUINT64_FORMAT " failed, %" G_GUINT64_FORMAT
                " skipped",
                passed, failed, skipped);
-    if (earlier || report->error)
-        return EXIT_NO_VERDICT;
-    return totals_new(totals) > 0 ? EXIT_FAILED : broken_off ? EXIT_NO_VERDICT : EXIT_PASSED;
+    return status;
 }
 
 enum exit_status report_all(const struct results *results, const struct options *options,
                             const GError *earlier)
 {
-    struct report report = { .folder = results->folder, .options = options };
+    struct report report = { .folder = results->folder,
+                             .target = results->is_read_only ? NULL : results->folder,
+                             .options = options };
 
     digest_open(&report.digest, results, first_error(&report));
     summary_open(&report.summary);

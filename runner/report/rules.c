@@ -33,11 +33,11 @@ void rule_use_take(struct rule_use *use, const json_t *cell)
     }
 }
 
-bool rule_use_report(const struct rule_use *use, const char *folder, GError **error)
+bool rule_use_report(const struct rule_use *use, const char *folder, bool verbose, GError **error)
 {
     static const char *const verdicts[] = { "matches no cell that ran",
                                             "no longer fails that way" };
-    g_autofree char *path = g_build_filename(folder, STALE_FILE, NULL);
+    g_autofree char *path = folder ? g_build_filename(folder, STALE_FILE, NULL) : NULL;
     g_autoptr(GString) all = g_string_new(NULL);
 
     for (int kind = NO_LONGER_FAILS; kind >= MATCHES_NOTHING; kind--) {
@@ -48,16 +48,16 @@ bool rule_use_report(const struct rule_use *use, const char *folder, GError **er
 
             if (use->uses[i] != kind)
                 continue;
-            if (all->len == 0)
+            if (verbose && all->len == 0)
                 print_text("\nKnown-failure rules that this run did not need:");
             g_string_append_printf(all, "%s: %s %s\n", rule->place, rule->glob, verdicts[kind]);
-            if (++count <= PRINTED_RULES)
+            if (verbose && ++count <= PRINTED_RULES)
                 print_text("  %s %s", rule->glob, verdicts[kind]);
         }
         if (count > PRINTED_RULES)
             print_text("  and %u more, in " STALE_FILE, count - PRINTED_RULES);
     }
-    return use->rules->len == 0 || save_text(path, all, error);
+    return use->rules->len == 0 || !path || save_text(path, all, error);
 }
 
 void rule_use_clear(struct rule_use *use)

@@ -12,8 +12,8 @@ struct rule_use {
 /* A file that has gone since the run has no rules. */
 void rule_use_open(struct rule_use *use, const char *path);
 void rule_use_take(struct rule_use *use, const json_t *cell);
-/* Prints some of the stale rules, and writes all of them to stale-rules.txt. */
-bool rule_use_report(const struct rule_use *use, const char *folder, GError **error);
+/* Writes the stale rules to stale-rules.txt, unless the folder is null. If verbose, prints some. */
+bool rule_use_report(const struct rule_use *use, const char *folder, bool verbose, GError **error);
 void rule_use_clear(struct rule_use *use);
 
 /* No rule that it writes matches a cell that passed. */

@@ -41,13 +41,25 @@ static struct test_summary *find_test(struct summary *summary, const char *name)
     return test;
 }
 
+/* Skips that differ only in their numbers have one cause. */
+static void count_skip(struct summary *summary, const char *message)
+{
+    g_autofree char *cause =
+        g_regex_replace_literal(summary->numbers, message, -1, 0, "N", 0, NULL);
+    const bool varies = json_object_get(summary->skip_texts, cause) &&
+                        strcmp(text_of(summary->skip_texts, cause), message) != 0;
+
+    set_text(summary->skip_texts, cause, varies ? cause : message);
+    add_to_count(summary->skipped, cause, 1);
+}
+
 void summary_take(struct summary *summary, json_t *cell)
 {
     const json_t *axes = json_object_get(cell, "axes");
     enum gpu_kind even, odd;
 
     if (status_of(cell) == STATUS_SKIP) {
-        add_to_count(summary->skipped, text_of(cell, "message"), 1);
+        count_skip(summary, text_of(cell, "message"));
         return;
     }
     struct test_summary *test = find_test(summary, text_of(cell, "test"));
@@ -116,7 +128,8 @@ static void print_failed_test(const struct test_summary *test, const char *folde
     print_text("  rerun: %s", text_of(cell, "rerun"));
 }
 
-static void print_reasons(const char *heading, json_t *counts)
+/* `texts`, unless it is null, has what to print for each key. */
+static void print_reasons(const char *heading, json_t *counts, const json_t *texts)
 {
     size_t printed = 0;
 
@@ -124,8 +137,9 @@ static void print_reasons(const char *heading, json_t *counts)
         print_text("\n%s:", heading);
     for (void *entry = json_object_iter(counts); entry && printed < MAX_REASONS;
          entry = json_object_iter_next(counts, entry), printed++)
-        print_text("  %6" JSON_INTEGER_FORMAT "  %s",
-                   json_integer_value(json_object_iter_value(entry)), json_object_iter_key(entry));
+        print_text(
+            "  %6" JSON_INTEGER_FORMAT "  %s", json_integer_value(json_object_iter_value(entry)),
+            texts ? text_of(texts, json_object_iter_key(entry)) : json_object_iter_key(entry));
     if (json_object_size(counts) > printed)
         print_text("  and %zu more", json_object_size(counts) - printed);
 }
@@ -143,12 +157,16 @@ static void print_rechecks(const struct digest *digest)
 
 void summary_open(struct summary *summary)
 {
-    *summary =
-        (struct summary){ g_ptr_array_new_with_free_func(test_summary_free),
-                          g_hash_table_new(g_str_hash, g_str_equal), json_object(), json_object() };
+    *summary = (struct summary){ g_ptr_array_new_with_free_func(test_summary_free),
+                                 g_hash_table_new(g_str_hash, g_str_equal),
+                                 json_object(),
+                                 json_object(),
+                                 json_object(),
+                                 g_regex_new("\\b\\d+\\b", 0, 0, NULL) };
 }
 
-void summary_print(const struct summary *summary, const struct digest *digest, const char *folder)
+void summary_print(const struct summary *summary, const struct digest *digest, const char *folder,
+                   bool verbose)
 {
     for (guint i = 0; i < summary->tests->len; i++) {
         const struct test_summary *test = summary->tests->pdata[i];
@@ -157,10 +175,11 @@ void summary_print(const struct summary *summary, const struct digest *digest, c
             print_failed_test(test, folder);
     }
     print_rechecks(digest);
-    print_reasons("Known failures", summary->known);
-    print_reasons("Skipped", summary->skipped);
+    if (verbose)
+        print_reasons("Known failures", summary->known, NULL);
+    print_reasons("Skipped", summary->skipped, summary->skip_texts);
     print_reasons("Cells that were not reached (run.json has all)",
-                  json_object_get(digest->run, "unreached"));
+                  json_object_get(digest->run, "unreached"), NULL);
 }
 
 void summary_clear(struct summary *summary)
@@ -169,4 +188,6 @@ void summary_clear(struct summary *summary)
     g_hash_table_unref(summary->by_name);
     json_decref(summary->known);
     json_decref(summary->skipped);
+    json_decref(summary->skip_texts);
+    g_regex_unref(summary->numbers);
 }

@@ -207,7 +207,7 @@ static void misuse_of_memory_is_an_error(void **state)
 {
     (void)state;
     char host[SIZE], text[200];
-    assert_true(memtrix_sim_describe_fault((void *)(uintptr_t)(a + 5), text, sizeof text));
+    assert_true(memtrix_sim_seal.describe_fault((void *)(uintptr_t)(a + 5), text, sizeof text));
     assert_says(text, "offset 5 in an allocation of 64 bytes");
     assert_invalid(cuMemcpyDtoH(host, a + 1, SIZE));
     assert_invalid(cuMemcpyDtoD(a, (uintptr_t)host, 1));

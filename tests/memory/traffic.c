@@ -7,10 +7,10 @@
 const size_t traffic_counts[] = { 61, 16411, 270001, 0 };
 const struct dtp_axis traffic_axes[] = { CALL_AXIS, { 0 } };
 
-/* Not mtest_is: some tests have the axis without this value. */
-static bool reduces(const struct mtest_cell *c)
+/* Not mtest_is: some tests lack the axis, or one of its values. */
+static bool calls(const struct mtest_cell *c, const char *call)
 {
-    return strcmp(mtest_value(c, "call"), "allreduce") == 0;
+    return strcmp(mtest_value(c, "call"), call) == 0;
 }
 
 struct traffic traffic_describe(struct mtest_cell *c)
@@ -18,10 +18,10 @@ struct traffic traffic_describe(struct mtest_cell *c)
     struct traffic traffic = { 0 };
 
     c->rounds = 3;
-    if (reduces(c)) {
+    if (calls(c, "allreduce")) {
         traffic.in = mtest_input(c, mtest_share(c->rank, c->size));
         traffic.out = mtest_output(c, mtest_reduced(c->size - 1, c->size));
-    } else if (mtest_is(c, "call", "bcast")) {
+    } else if (calls(c, "bcast")) {
         traffic.in = c->is_root ? mtest_input(c, mtest_sent(c->root, c->root)) : NULL;
         traffic.out = c->is_root ? NULL : mtest_output(c, mtest_sent(c->root, c->root));
     } else {
@@ -37,9 +37,9 @@ void traffic_move(const struct mtest_cell *c, struct traffic traffic)
     const struct mtest_buf *out = traffic.out ? traffic.out : traffic.in;
 
     assert(in && out);
-    if (reduces(c))
+    if (calls(c, "allreduce"))
         MTEST_MPI(MPI_Allreduce(in->ptr, out->ptr, out->count, out->type, MPI_SUM, c->comm));
-    else if (mtest_is(c, "call", "bcast"))
+    else if (calls(c, "bcast"))
         MTEST_MPI(MPI_Bcast(out->ptr, out->count, out->type, c->root, c->comm));
     else
         MTEST_MPI(MPI_Sendrecv(in->ptr, in->count, in->type, next_rank(c), 0, out->ptr, out->count,

@@ -2,6 +2,8 @@
 #ifndef TESTS_PT2PT_AXES_H
 #define TESTS_PT2PT_AXES_H
 
+#include <string.h>
+
 #include "mtest/mtest.h"
 
 enum {
@@ -16,27 +18,32 @@ enum {
 #define MATCH_AXIS MTEST_OWN_AXIS("match", false, "exact", "any_source", "any_tag", "any")
 #define ROOM_AXIS MTEST_OWN_AXIS("room", false, "exact", "larger")
 
+/* Not mtest_is: some programs have no test with the axis. */
+static inline bool has(const struct mtest_cell *c, const char *axis, const char *value)
+{
+    return strcmp(mtest_value(c, axis), value) == 0;
+}
+
 /* The rank `step` places on in a ring, or this one in a cell that sends to itself. */
 static inline int neighbor(const struct mtest_cell *c, int step)
 {
-    return mtest_is(c, "peer", "self") ? c->rank : (c->rank + c->size + step) % c->size;
+    return has(c, "peer", "self") ? c->rank : (c->rank + c->size + step) % c->size;
 }
 
 static inline int source_to_match(const struct mtest_cell *c, int source)
 {
-    return mtest_is(c, "match", "any_source") || mtest_is(c, "match", "any") ? MPI_ANY_SOURCE
-                                                                             : source;
+    return has(c, "match", "any_source") || has(c, "match", "any") ? MPI_ANY_SOURCE : source;
 }
 
 static inline int tag_to_match(const struct mtest_cell *c)
 {
-    return mtest_is(c, "match", "any_tag") || mtest_is(c, "match", "any") ? MPI_ANY_TAG : TAG;
+    return has(c, "match", "any_tag") || has(c, "match", "any") ? MPI_ANY_TAG : TAG;
 }
 
 /* Appends the cell's spare room to a buffer of one message. Returns the count to receive. */
 static inline MPI_Count add_room(const struct mtest_cell *c, struct mtest_buf *out)
 {
-    const size_t spare = mtest_is(c, "room", "larger");
+    const size_t spare = has(c, "room", "larger");
     const MPI_Count count = (MPI_Count)(1 + spare) * out->count;
 
     mtest_holds(out, spare, mtest_idle());

@@ -13,7 +13,7 @@ gpu_sim_cuda_libcuda_la_SOURCES = \
 gpu_sim_cuda_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 gpu_sim_cuda_libcuda_la_LIBADD = gpu/sim/libcore.la
 gpu_sim_cuda_libcuda_la_LDFLAGS = $(SIM_CUDA_LINK_FLAGS) \
-    -export-symbols-regex '^(cu[A-Z]|memtrix_sim_describe_fault)'
+    -export-symbols-regex '^(cu[A-Z]|memtrix_sim_seal)'
 
 gpu_sim_cuda_libnvidia_ml_la_SOURCES = gpu/sim/cuda/nvml.c
 gpu_sim_cuda_libnvidia_ml_la_LIBADD = gpu/sim/libcore.la
