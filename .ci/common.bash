@@ -15,7 +15,7 @@ export CCACHE_BASEDIR=/ CCACHE_NOHASHDIR=1
 JOBS=${JOBS:-$(nproc)}
 CONDA_MPIS=(mpich=5.0.2 "$DEMO_MPI")
 OPEN_MPI_BUILD=build-ci/${DEMO_MPI/=/-}
-export UCX_TLS=self,sm HYDRA_IFACE=lo MPITEST_TIMEOUT=60
+export UCX_TLS=self,sm HYDRA_IFACE=lo
 
 # project_files PATTERN...: lists the project's own files, committed or not.
 project_files() {

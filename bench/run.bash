@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures each speed target once. Exits 1 if one is missed, and 2 if one cannot be measured.
-# Usage, from a build folder: run.bash [contents|pools|launch|memory|cells|plain]...
+# Usage, from a build folder: run.bash [contents|pools|launch|memory|cells|plain|unknown|touches]...
 set -Eeuo pipefail
 shopt -s inherit_errexit
 trap 'exit 2' ERR
@@ -8,6 +8,10 @@ export LC_ALL=C
 
 # shellcheck source=selftest/common.bash
 source "$(dirname "$0")/../selftest/common.bash"
+# shellcheck source=build-aux/known.bash
+source "$SRCDIR/build-aux/known.bash"
+# shellcheck source=build-aux/transports.bash
+source "$SRCDIR/build-aux/transports.bash"
 
 readonly RANKS=4 LAUNCHES=5 PLAIN_LINES=400 GPU=${MTEST_GPU:-sim}
 
@@ -118,9 +122,49 @@ measure_plain() {
         }'
 }
 
+# smoke_seconds OPTION...: a run that has a verdict.
+smoke_seconds() {
+    rm -rf "$scratch/smoke"
+    # shellcheck disable=SC2016
+    bench/peak sh -c '"$@"; [ $? -le 1 ]' sh "$RUNTESTS" -level=smoke -results="$scratch/smoke" "$@" |
+        tail -n 1 | cut -f 3
+}
+
+# ratio MEASURE SECONDS UNIT SECONDS
+ratio() {
+    awk -v OFS='\t' -v measure="$1" -v a="$2" -v unit="$3" -v b="$4" 'BEGIN {
+        print measure, a / b, "<=", 2
+        print "  " unit ", in seconds", b
+    }'
+}
+
+measure_unknown() {
+    local mpi with without
+    mpi=$(mtest/memtrix-probe -mpi-version)
+    if [[ $mpi != 'MPICH 5.0.2' ]]; then
+        echo "The smoke level with no known failures is measured on MPICH 5.0.2 only."
+        return
+    fi
+    with=$(smoke_seconds -gpu="$GPU" -known="$SRCDIR/$(known_file_of "$mpi")")
+    without=$(smoke_seconds -gpu="$GPU")
+    ratio "The smoke level with no known failures, against with them" "$without" "with them" "$with"
+}
+
+measure_touches() (
+    local sealed open cells=(-gpu=sim-cuda '-only=coll/i*reduce*' '-only=coll/i*scan/*')
+    if [[ $MPI_FLAVOR != openmpi || ! -f gpu/sim/cuda/.libs/libcuda.so.1 ]]; then
+        echo "Touches of sealed memory are measured on Open MPI with the CUDA face only."
+        return
+    fi
+    use_open_mpi_transport ob1
+    sealed=$(MTEST_SIM=sealed smoke_seconds "${cells[@]}")
+    open=$(MTEST_SIM=open smoke_seconds "${cells[@]}")
+    ratio "The nonblocking reductions on sealed memory, against open" "$sealed" "on open memory" "$open"
+)
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-(($# > 0)) || set -- contents pools launch memory ${HAVE_RUNNER:+cells plain}
+(($# > 0)) || set -- contents pools launch memory ${HAVE_RUNNER:+cells plain unknown touches}
 echo "$(mtest/memtrix-probe -mpi-version), -gpu=$GPU, $(nproc) cores"
 figures=$(for name; do "measure_$name"; done)
 awk -f "$SRCDIR/bench/judge.awk" <<<"$figures" || exit 1

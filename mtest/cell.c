@@ -281,6 +281,8 @@ static void clear_up(struct mtest_setting *setting, MPI_Comm comm, struct mtest_
 {
     if (all.failed == 0)
         mtest_comm_check_empty(comm);
+    else
+        mtest_pool_end_watches();
     mtest_leak_look_after();
     mtest_pool_check_rested();
     for (struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
@@ -295,7 +297,7 @@ static void clear_up(struct mtest_setting *setting, MPI_Comm comm, struct mtest_
     mtest_check_mpi(mtest_type_free(&setting->cell.base_type, MPI_DATATYPE_NULL), "MPI_Type_free");
     if (mtest_idle_is_damaged())
         mtest_give_sign(MTEST_LATE_WRITE);
-    if (mtest_pool_is_spent() || mtest_comms_are_spent() || mtest_leak_is_large())
+    if (mtest_pool_is_spent() || mtest_comms_are_spent())
         mtest_give_sign(MTEST_SPENT);
 }
 

@@ -101,6 +101,11 @@ static bool is_proved(const struct study *study, const char *test)
                             : study->repeats >= (is_short ? SHORT_STUDY : LONG_STUDY);
 }
 
+static bool is_large(long long loss)
+{
+    return loss > LARGE_LOSS || (size_t)loss > mtest_world()->device_share / 2;
+}
+
 void mtest_leak_study(const char *test, void (*repeat)(void *cell, struct mtest_verdict *verdict),
                       void *cell, struct mtest_verdict *verdict)
 {
@@ -120,6 +125,7 @@ void mtest_leak_study(const char *test, void (*repeat)(void *cell, struct mtest_
     }
     study.exhausted |= verdict->tally.signs[MTEST_STARVED] > 0;
     leaked += study.lost;
+    verdict->tally.signs[MTEST_SPENT] += most_of_all(study.exhausted || is_large(leaked));
     if (!is_proved(&study, test)) {
         /* A new launch has the room for a whole study. */
         verdict->tally.signs[MTEST_STARVED] += study.exhausted;
@@ -134,9 +140,4 @@ void mtest_leak_study(const char *test, void (*repeat)(void *cell, struct mtest_
              "device memory leaks: %lld KiB are gone after %d repeats of this cell, and the loss "
              "has not stopped",
              study.lost >> 10, study.repeats);
-}
-
-bool mtest_leak_is_large(void)
-{
-    return leaked > LARGE_LOSS || (size_t)leaked > mtest_world()->device_share / 2;
 }

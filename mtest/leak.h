@@ -10,11 +10,8 @@ void mtest_leak_look_before(void);
 void mtest_leak_look_after(void);
 
 /* Collective, for a cell that passed with that sign. `repeat` runs it again and replaces the
- * verdict. If the loss goes on, the cell fails. */
+ * verdict. If the loss goes on, the cell fails. A large loss gives the sign MTEST_SPENT. */
 void mtest_leak_study(const char *test, void (*repeat)(void *cell, struct mtest_verdict *verdict),
                       void *cell, struct mtest_verdict *verdict);
-
-/* Whether so much has leaked that the process should not go on. */
-bool mtest_leak_is_large(void);
 
 #endif

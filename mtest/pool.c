@@ -184,6 +184,12 @@ void mtest_pool_check_rested(void)
     }
 }
 
+void mtest_pool_end_watches(void)
+{
+    for (struct idle *kept = idle; kept < idle + idle_count; kept++)
+        *kept->watch.owner = '\0';
+}
+
 bool mtest_pool_empty(void)
 {
     bool freed = true;

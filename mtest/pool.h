@@ -15,6 +15,8 @@ bool mtest_pool_empty(void);
 
 /* Checks what the cell before this one returned, which this one was not given. */
 void mtest_pool_check_rested(void);
+/* After a failed cell, whose stray writes would be blamed on the buffers' earlier owners. */
+void mtest_pool_end_watches(void);
 /* Whether abandoned allocations will soon have to be freed. */
 bool mtest_pool_is_spent(void);
 

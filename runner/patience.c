@@ -16,23 +16,40 @@ enum {
 };
 
 /* Layouts and device memory can each make a cell a thousand times slower. */
-static struct cost *cost_of_like_cells(const struct cell *cell)
+static size_t class_of(const struct cell *cell)
 {
     const bool has_layout = strstr(cell->id, "/layout=") || strstr(cell->id, "/filetype=");
     const bool is_on_host =
         strstr(cell->id, "host/odd=host") || strstr(cell->id, "host/odd=reg_host");
 
-    return &cell->test->costs[has_layout][is_on_host];
+    return 2 * has_layout + is_on_host;
 }
 
-void patience_learn(const struct cell *cell, double seconds)
+static bool speaks_for(const struct cost *cost, const struct cell *cell)
 {
-    struct cost *cost = cost_of_like_cells(cell);
+    return LIKE_SIZES * cost->most_work >= cell_work(cell);
+}
 
+/* Those of its test if they are large enough, and else those of its program. */
+static const struct cost *cost_of_like_cells(const struct cell *cell)
+{
+    const struct cost *own = &cell->test->costs[class_of(cell)];
+
+    return speaks_for(own, cell) ? own : &cell->test->job->costs[class_of(cell)];
+}
+
+static void add_cost(struct cost *cost, const struct cell *cell, double seconds)
+{
     cost->seconds += seconds;
     cost->work += cell_work(cell);
     cost->most_seconds = MAX(cost->most_seconds, seconds);
     cost->most_work = MAX(cost->most_work, cell_work(cell));
+}
+
+void patience_learn(const struct cell *cell, double seconds)
+{
+    add_cost(&cell->test->costs[class_of(cell)], cell, seconds);
+    add_cost(&cell->test->job->costs[class_of(cell)], cell, seconds);
 }
 
 static struct patience patience_of(double expected, bool has_evidence,
@@ -60,7 +77,7 @@ struct patience patience_for_cell(const struct cell *cell, const struct platform
     if (cost->work == 0)
         return patience_of(by_probe, false, platform, stakes);
     return patience_of(MAX(cost->most_seconds, cost->seconds * work / cost->work),
-                       LIKE_SIZES * cost->most_work >= work, platform, stakes);
+                       speaks_for(cost, cell), platform, stakes);
 }
 
 struct patience patience_for_finish(const struct platform *platform, enum stakes stakes)

@@ -6,6 +6,14 @@
 #include "runner/options.h"
 #include "runner/testlist.h"
 
+/* What some cells with one class of layout and memory have taken. */
+struct cost {
+    double seconds, work; /* in all */
+    double most_seconds, most_work;
+};
+
+enum { COST_CLASSES = 4 };
+
 struct job {
     const struct list_line *line;
     const struct list_line *profile;
@@ -19,12 +27,7 @@ struct job {
     char *id;            /* made from the line */
     char *suffix;        /* the line's own axes, which follow each id that a matrix program gives */
     GPtrArray *tests;
-};
-
-/* What the cells of one test, with one class of layout and memory, have taken. */
-struct cost {
-    double seconds, work; /* in all */
-    double most_seconds, most_work;
+    struct cost costs[COST_CLASSES]; /* kept by patience.c */
 };
 
 struct test {
@@ -33,8 +36,8 @@ struct test {
     GPtrArray *cells; /* in running order */
     guint counts[STATUS_PENDING + 1];
     guint known;
-    GPtrArray *suspicions;   /* kept by blocking.c */
-    struct cost costs[2][2]; /* kept by patience.c */
+    GPtrArray *suspicions;           /* kept by blocking.c */
+    struct cost costs[COST_CLASSES]; /* kept by patience.c */
 };
 
 struct plan {

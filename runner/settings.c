@@ -82,13 +82,15 @@ static char *with_folder(const char *text, const char *from, const char *to)
 }
 
 /* A stored text as it holds here: the run's own folder may be gone. */
-static char *as_from_here(const json_t *stored, const char *text)
+static char *as_from_here(const json_t *stored, const char *text, bool is_command)
 {
     const char *folder = text_of(stored, "folder");
     g_autofree char *here = g_get_current_dir();
+    /* In a command, a folder with blanks stands in quotes already. */
+    g_autofree char *word = is_command && !strchr(folder, ' ') ? quoted(here) : g_strdup(here);
 
     return g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_strdup(text)
-                                                   : with_folder(text, folder, here);
+                                                   : with_folder(text, folder, word);
 }
 
 static void restore_variable(const char *setting, char **own)
@@ -124,7 +126,9 @@ static void replace_variables(const json_t *stored)
     }
     g_unsetenv("MPIEXEC");
     for (size_t i = 0; i < json_array_size(variables); i++) {
-        g_autofree char *setting = as_from_here(stored, text_at(variables, i));
+        g_autofree char *setting = as_from_here(
+            stored, text_at(variables, i),
+            g_str_has_prefix(text_at(variables, i), flags[OPTION_WRAPPER].variables[0]));
 
         restore_variable(setting, environment);
     }
@@ -162,7 +166,8 @@ static bool move_to(struct options *options, const char *folder, GError **error)
 static void restore_option(struct options *options, enum option option, const json_t *stored)
 {
     const char *key = key_of(&flags[option]);
-    g_autofree char *value = as_from_here(stored, text_of(stored, key));
+    g_autofree char *value = as_from_here(stored, text_of(stored, key),
+                                          option == OPTION_MPIEXEC || option == OPTION_WRAPPER);
 
     if (option == OPTION_BASELINE && !g_file_test(value, G_FILE_TEST_IS_DIR)) {
         print_warning("the run's baseline %s is gone, so nothing is compared with it", value);

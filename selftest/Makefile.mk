@@ -9,7 +9,7 @@ check_PROGRAMS += selftest/programs/legacy_collectives selftest/programs/legacy_
 noinst_HEADERS += selftest/programs/legacy_check.h
 
 EXTRA_DIST += $(call source_files,selftest/*.bats selftest/*.bash selftest/rocshmem/* selftest/slurm/* \
-    selftest/findings/* \
+    selftest/findings/* selftest/unseen/* \
     selftest/*.awk)
 
 CHECKS = unit bats smoke

@@ -76,6 +76,13 @@ require_no_gpu() {
     [[ $status != 0 && $output == *'disagree on the number of rounds'* ]]
 }
 
+@test "a test that asks about a misspelt axis fails" {
+    misfit misspells_axis
+    [[ $status != 0 && $output == *"has the axis 'in_plaec'; did you mean 'in_place'?"* ]]
+    misfit misspells_value
+    [[ $status != 0 && $output == *"has the axis 'layuot'; did you mean 'layout'?"* ]]
+}
+
 @test "each round has new data, and a failure says what was hit" {
     misfit first_round_only
     [[ $status != 0 && $output == *'rank 0: receive buffer (device) in round 1: payload element 0'* ]]
@@ -120,9 +127,9 @@ require_no_gpu() {
 
 @test "messages left by a failed cell do not reach the next" {
     # More failures than there is room for used communicators.
-    misfit litters -only='misfit/copy_to_self/*' -counts="$(seq -s , 70)" -events
-    [[ $(grep -cP 'litters\S*\tfail\t' <<<"$output") == 70 ]]
-    [[ $(grep -cP 'copy_to_self\S*\tpass\t' <<<"$output") == 70 && $output == *$'\tdone\t'* ]]
+    misfit litters -only='misfit/copy_to_self/*' -counts="$(seq -s , 300)" -events
+    [[ $(grep -cP 'litters\S*\tfail\t' <<<"$output") == 300 ]]
+    [[ $(grep -cP 'copy_to_self\S*\tpass\t' <<<"$output") == 300 && $output == *$'\tdone\t'* ]]
 }
 
 @test "an MPI error and a crash name the buffer's random layout" {

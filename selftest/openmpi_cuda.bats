@@ -56,21 +56,16 @@ blocking_reductions_pass() {
         group_by([.test, .axes.even, .axes.odd]) | all(any(.status == "pass"))'
 }
 
-# Each crash costs a launch, so device memory gets one cell of each call.
+# The memory is sealed again after each cell, or only the first would crash.
 nonblocking_reductions_crash_on_the_device() {
-    local name id only=()
-    for name in ireduce iallreduce ireduce_scatter ireduce_scatter_block iscan iexscan; do
-        id=$(tests/coll/reductions -np=4 -gpu=sim -level=smoke -list \
-            -only="coll/$name/np=4/even=device/odd=device/*" \
-            -skip='*/op=user*' -skip='*/comm=*' -skip='*/layout=*' -skip='*/count=[01]/*' |
-            sed -n 1p)
-        only+=(-only="$id" -only="coll/$name/np=4/even=host/odd=host/*")
-    done
-    smoke -tests=tests/coll/testlist -known="$known" -skip='*/layout=*' "${only[@]}"
-    cells 'map(select(.axes.even == "host")) | (map(.test) | unique | length == 6) and
-        all(.status == "pass" or .status == "fail" and .known)'
-    cells 'map(select(.axes.even == "device")) | length == 6 and
-        all(.status == "crash" and (.message | contains("the CPU read or wrote device memory")))'
+    run -1 smoke -tests=tests/coll/testlist -recheck=0 -verbose -skip='*/layout=*' -skip='*/op=user*' \
+        -skip='*/count=0/*' -only='coll/i*reduce*/np=4/*' -only='coll/i*scan/np=4/*'
+    [[ $(grep -c -- ' -cells=' <<<"$output") == 1 ]]
+    cells 'map(select(.axes.even == "host" and .axes.odd == "host" and .status == "pass")) | length > 0'
+    cells 'map(select(.axes.even != "device" and .axes.odd != "device")) | all(.status != "crash")'
+    cells 'map(select(.axes.even == "device" and .axes.odd == "device")) |
+        (map(.test) | unique | length == 6) and all(.status == "crash" and (.frames | length > 0) and
+        (.message | contains("the CPU read or wrote device memory")))'
 }
 
 @test "ob1: Send passes on all 16 pairs, and moves data by CUDA IPC" {

@@ -98,6 +98,14 @@ static void die_if_told(const char *id, const char *reported_id)
         send("fatal\tcuInit: no device");
         _exit(1);
     }
+    if (has("bookkeeping", id)) {
+        send("fatal\tPMPI_Wait returned error 5 in Memtrix's own bookkeeping: truncated");
+        _exit(1);
+    }
+    if (has("no-gpu", id)) {
+        send("fatal\tcuInit: no device\tgpu");
+        _exit(1);
+    }
     if (has("hang", id))
         hang();
 }
@@ -118,12 +126,20 @@ static void run_cell(const char *id)
     if (has("slow", id))
         g_usleep(100000);
 
-    if (has("fail", id) || has("abort", id))
+    if (has("touch", id))
+        send("end\t%s\tcrash\t8\t0.001\trank 1: SIGSEGV: the CPU read or wrote device memory", id);
+    else if (has("fail", id) || has("abort", id))
         send("end\t%s\tfail\t0\t0.5\twrong \"bytes\" %%n \xff", id);
     else if (has("skip", id))
-        send("end\t%s\tskip\t0\t0\tno room", id);
+        send("end\t%s\tskip\t0\t0\tno room for %zu bytes", id, strlen(id));
     else
         send("end\t%s\tpass\t8\t0.001\t", id);
+    if (has("touch", id)) { /* another rank's output may come late */
+        send("touch\t%s\t1\tSIGSEGV: the CPU read or wrote device memory", id);
+        send("frame\t%s\t1\t/absent/libmpi.so\t0x20\tcpu_sum", id);
+    }
+    if (has("spoil", id))
+        send("end\tfake/one/np=2/even=host/odd=host/count=0/op=sum\tfail\t0\t0\twritten late");
     if (has("abort", id))
         _exit(1);
     if (has("late-crash", id)) {

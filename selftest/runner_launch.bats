@@ -32,7 +32,7 @@ load runner
     local here
     here=$(pwd -P)
     [[ $(tail -1 launches) == "-v -n 1 -ppn 1 "*"/wrapper -q $here/matrix -counts=5 -events -np=1 \
--gpu=sim -level=smoke -seed=9 -memtypes=host -stall=135 -cells=fake/two:0-143" ]]
+-gpu=sim -level=smoke -seed=9 -memtypes=host -stall=1 -cells=fake/two:0-143" ]]
 }
 
 @test "with more ranks than cores the MPI is made to yield, and the user's settings stay" {
@@ -81,8 +81,8 @@ END
 
 @test "a program that prints without end is stopped, in bounded memory" {
     script plain <<<'exec yes'
-    echo plain >testlist
-    (ulimit -d 100000 && expect 2 "no cell ran" -gpu=none -budget=1s)
+    echo 'plain timeLimit=1' >testlist
+    (ulimit -d 100000 && expect 1 "still running after 1 s" -gpu=none -budget=1s)
 }
 
 # overlaps LINE LINE OPTION...: whether the two programs ran at the same time.
@@ -116,6 +116,12 @@ END
     jq -e '.complete == false and .totals.pass + (.unreached | add) == 480' results/latest/run.json
     grep 'SKIP The run is incomplete' results/latest/results.tap
     FAKE_COUNTS=5 expect 0 "480 passed" -resume=results/latest
+}
+
+@test "a cell that hangs while the budget runs out is a timeout" {
+    echo 'matrix 2 timeLimit=2' >testlist
+    FAKE_FAULTS='hang@fake/one/*/even=host/odd=host/*' expect 1 "its -budget was spent" -budget=1s
+    cells 1 '.status == "timeout"'
 }
 
 @test "a stop file ends the run after the current test" {

@@ -95,6 +95,62 @@ start_hanging() {
     expect 2 "nothing failed in" -rerun-failed=results/latest
 }
 
+@test "-rerun-failed refuses to drop a failure that the lists no longer hold" {
+    FAKE_FAULTS='fail@*op=max' expect 1 "" -only='fake/one/*' -results=run
+    FAKE_COUNTS=2 expect 2 "no longer in the lists, such as fake/one/" -rerun-failed=run
+    FAKE_COUNTS=2 expect 0 "16 passed" -rerun-failed=run -only='*/count=1/*'
+}
+
+@test "a journal in which one id stands twice is no verdict" {
+    FAKE_FAULTS=fail@$CELL expect 1 "" -results=run
+    sed -i -e '/"status":"fail"/d' -e 1p run/cells.jsonl
+    expect 2 "cells.jsonl:2: fake/one/np=2/even=host/odd=host/count=0/op=sum stands twice" -report=run
+}
+
+@test "a folder that was moved serves without its working folder, baseline and known failures" {
+    expect 0 "" -results=before
+    echo "$CELL fail some bug" >known
+    FAKE_FAULTS='fail@*=host/*=host/count=2/op=sum' expect 1 "" -results=run -baseline=before -known=known
+    cd ..
+    mv work 'new place'
+    cd 'new place'
+    rm -r before known
+    unset MPIEXEC
+    expect 1 "runtests -explain='$PWD/run'" -report="$PWD/run"
+    expect 0 "2 passed" -rerun-failed=run
+    FAKE_FAULTS=fail@$CELL expect 0 "1 known, 0 new" -rerun-failed=run
+    expect 1 "Finding 1 of 1" -explain=run
+}
+
+@test "-report writes elsewhere, and leaves a read-only folder as it is" {
+    FAKE_FAULTS=crash@$CELL expect 1 "" -results=run
+    rm run/{.lock,junit.xml}
+    cp -r run before
+    chmod -R a-w run
+    expect 1 "Results: copy" -report=run -results=copy
+    [[ -s copy/junit.xml && -s copy/report.html && -s copy/logs/0001.txt ]]
+    if [[ ! -w run ]]; then
+        expect 1 "run is read-only" -report=run -junitfile=junit.xml
+        cmp junit.xml copy/junit.xml
+    fi
+    chmod -R u+w run
+    diff -r run before
+    expect 2 "copy already holds a run" -report=run -results=copy
+}
+
+@test "no secret reaches the results, and a rerun takes it from its own environment" {
+    script plain <<<'env | tee seen'
+    printf 'plain\nmatrix\n' >testlist
+    echo 'tuned env=UCX_PASSWORD=hunter2-in-a-profile' >profiles
+    FI_API_KEY=hunter2-key MPICH_REGISTRY_TOKEN=hunter2-token I_MPI_URL=https://me:hunter2@host/ \
+        UCX_IB_PKEY=0x7fff FAKE_FAULTS="crash@$CELL" expect 1 "" -results=run -profiles=profiles
+    FI_API_KEY=hunter2-key expect 1 "" -explain=run
+    [[ $(grep -rl hunter2 run) == '' ]]
+    grep UCX_IB_PKEY=0x7fff run/run.json
+    FI_API_KEY=own expect 1 "the run had MPICH_REGISTRY_TOKEN, whose value is masked" -rerun-failed=run
+    [[ $(grep -E '^(FI_API|MPICH_REG)' seen) == FI_API_KEY=own ]]
+}
+
 @test "a failure that passes alone is still a failure, and is marked" {
     FAKE_FAULTS="damage@$CELL fail@fake/two/*" expect 1 "passed when run alone: flaky, or dependent on earlier cells"
     [[ $(jq -r '"\(.test) \(.status)"' results/latest/rechecks.jsonl | xargs) == 'fake/one pass fake/two fail fake/two fail' ]]
@@ -106,7 +162,7 @@ start_hanging() {
 
 @test "rules that no longer fail, or match nothing, are reported" {
     printf '%s\n' "$CELL fail real" 'fake/two/* fail mended' 'absent/* crash gone' >known
-    FAKE_FAULTS=fail@$CELL expect 0 $'fake/two/* no longer fails that way\n  absent/* matches no cell that ran' -known=known
+    FAKE_FAULTS=fail@$CELL expect 0 $'fake/two/* no longer fails that way\n  absent/* matches no cell that ran' -known=known -verbose
     [[ $(cut -d ' ' -f 1 results/latest/stale-rules.txt | xargs) == 'known:2: known:3:' ]]
     [[ ! -e results/latest/rechecks.jsonl ]]
     grep "^not ok .* # TODO real" results/latest/results.tap
@@ -188,4 +244,22 @@ start_hanging() {
     expect 2 "all is no shard" -merge=s1,all
     expect 0 "" -shard=2/3 -seed=2 -results=other
     expect 2 "not parts of one run" -merge=s1,other,s3
+}
+
+@test "shards with other known failures, wrappers or MPI settings are not merged" {
+    echo 'a fail one' | tee known >same
+    echo 'b fail two' >other
+    expect 0 "" -shard=1/2 -known=known -results=first
+    # second TEXT [OPTION...]: merging must say so.
+    second() {
+        rm -rf second
+        expect 0 "" -shard=2/2 -known=known -results=second "${@:2}"
+        run "$RUNTESTS" -merge=first,second
+        [[ $output == *"$1"* ]]
+    }
+    MTEST_SCRATCH=. second "288 passed" -known=same
+    second "they differ in their known failures" -known=other
+    MPITEST_PROGRAM_WRAPPER=$(command -v env) second "they differ in MPITEST_PROGRAM_WRAPPER"
+    OMPI_MCA_pml=ucx second "they differ in OMPI_MCA_pml"
+    second "they differ in -mpiexec" -mpiexec='./launcher -v'
 }

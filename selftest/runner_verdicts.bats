@@ -77,6 +77,43 @@ MIXED=fake/one/np=2/even=device/odd=host/count=1/op=max
     jq -e '.complete == false' results/latest/run.json
 }
 
+@test "a GPU that no longer opens, or an older program's bookkeeping, costs cells and not the run" {
+    FAKE_FAULTS="bookkeeping@$MIXED" expect 1 "287 passed, 1 failed"
+    FAKE_FAULTS=no-gpu@start expect 1 "0 passed, 289 failed"
+    echo 'matrix 2 env=CUDA_VISIBLE_DEVICES=' >testlist
+    FAKE_FAULTS=no-gpu@start expect 2 "cuInit: no device"
+}
+
+@test "a touch of device memory is a crash with its backtrace, and costs no launch" {
+    FAKE_FAULTS='touch@fake/one/*=device/*' expect 1 "225 passed, 63 failed" -recheck=0
+    cells 63 '.status == "crash" and .frames == ["cpu_sum (libmpi.so+0x20)"]'
+    [[ $(launches) == 1 ]]
+}
+
+@test "a failure that comes after its cell was recorded still counts" {
+    FAKE_FAULTS="spoil@$MIXED" expect 1 "288 passed, 1 failed"
+    cells 1 '.status == "fail" and .near == "fake/one/np=2/even=host/odd=host/count=0/op=sum"'
+}
+
+@test "a known failure blocks only the cells that its rule covers" {
+    echo 'fake/one/*/even=host/*op=user crash some bug' >known
+    FAKE_FAULTS='crash@fake/one/*/even=host/*op=user' expect 0 "12 known, 0 new" -known=known
+    # These run first, and no pass says that the even ranks' memory matters.
+    echo 'fake/one/*/odd=host/* crash some bug' >>known
+    echo 'fake/one/*/odd=device/* crash another' >>known
+    FAKE_FAULTS='crash@fake/one/*/odd=host/*' expect 0 "36 known, 0 new" -known=known -only='fake/one/*/odd=host/*' \
+        -only='fake/one/*/even=managed/odd=device/*'
+    cells 9 '.axes.odd == "device" and .status == "pass"'
+}
+
+@test "a green run is short, and says how much it tested" {
+    echo "$MIXED fail some bug" >known
+    FAKE_FAULTS="fail@$MIXED skip@fake/two/*" run "$RUNTESTS" -known=known
+    [[ $status == 0 && ${#lines[@]} -lt 12 && $output == *" 144  no room for N bytes"* ]]
+    [[ ${lines[-2]} == 'PASSED, '*'(1 known, 0 new); 41 cells verified bytes on simulated device memory'* ]]
+    FAKE_FAULTS=fail@$MIXED expect 1 "FAILED; no cell verified bytes on device memory." -only="$MIXED"
+}
+
 @test "a call that crashes on device memory costs a handful of launches" {
     FAKE_FAULTS='crash@fake/one/*=device/*count=[12]/*' expect 1 "5 crash, 37 blocked" -recheck=0
     grep -q "device memory on some rank" results/latest/cells.jsonl
@@ -100,10 +137,13 @@ MIXED=fake/one/np=2/even=device/odd=host/count=1/op=max
     expect 1 "48 failed" -known=known
 }
 
-@test "a cell that is known to hang gets a short limit" {
+@test "a cell that is known to hang gets a short wait, unless the user gives a limit" {
     echo "$MIXED timeout deadlocks" >known
-    FAKE_FAULTS=hang@$MIXED MPITEST_TIMEOUT=60 expect 0 "1 known, 0 new" -known=known
+    export FAKE_FAULTS=hang@$MIXED
+    expect 0 "1 known, 0 new" -known=known
     cells 1 '.status == "timeout" and (.message | contains("no progress for 2 s"))'
+    MPITEST_TIMEOUT=3 expect 0 "1 known, 0 new" -known=known
+    cells 1 '.status == "timeout" and (.message | contains("no progress for 3 s"))'
 }
 
 @test "a cell that is known to crash cannot kill a sound one, and excuses none" {

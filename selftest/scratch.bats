@@ -30,7 +30,16 @@ END
 
 @test "the runner refuses a missing folder" {
     MTEST_SCRATCH=absent expect 2 "cannot make a scratch folder in absent: No such file"
-    [[ $(launches) == 0 ]]
+    [[ ! -e launches && ! -e results ]]
+}
+
+@test "the runner refuses a path that the file tests cannot use, before any cell" {
+    grep -q 'define MTEST_HAVE_IO' "$BUILDDIR/mtest/features.h" || skip "this MPI has no file I/O"
+    expect 0 "288 passed" -results=12:00
+    rm launches
+    echo "$BUILDDIR/tests/io/files 2" >>testlist
+    expect 2 "before a colon" -results=12:30 -level=smoke
+    [[ ! -e launches && ! -e 12:30 ]]
 }
 
 @test "a file test by itself leaves no file" {

@@ -1,6 +1,7 @@
 # -rpath makes Libtool build a shared object, though this one is never installed.
 check_LTLIBRARIES += selftest/faults/memtrix-faults.la
 selftest_faults_memtrix_faults_la_SOURCES = \
+    selftest/faults/aftermath.c selftest/faults/aftermath.h \
     selftest/faults/alter.c selftest/faults/alter.h \
     selftest/faults/call.c selftest/faults/call.h \
     selftest/faults/comm.c selftest/faults/comm.h \
@@ -15,6 +16,7 @@ selftest_faults_memtrix_faults_la_SOURCES = \
     selftest/faults/support.c selftest/faults/support.h \
     selftest/faults/trespass.c selftest/faults/trespass.h \
     selftest/faults/wrap.h \
+    selftest/faults/wrap_bookkeeping.c \
     selftest/faults/wrap_io.c \
     selftest/faults/wrap_local.c \
     selftest/faults/wrap_movement.c \

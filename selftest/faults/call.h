@@ -33,6 +33,14 @@ struct exchange {
     int source;
 };
 
+/* Where a point-to-point call sends to. */
+struct envelope {
+    bool present;
+    MPI_Comm comm;
+    int dest;
+    int tag;
+};
+
 /* Where MPI_Win_shared_query puts its answer. */
 struct answer {
     MPI_Aint *size;
@@ -47,6 +55,7 @@ struct call {
     struct reduction reduction;
     struct remote remote;
     struct exchange exchange;
+    struct envelope envelope;
     struct answer answer;
     void *position; /* in a packed buffer */
     size_t position_width;

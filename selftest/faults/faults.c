@@ -1,11 +1,14 @@
 #include "selftest/faults/faults.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "selftest/faults/aftermath.h"
 #include "selftest/faults/late.h"
 #include "selftest/faults/lose.h"
 #include "selftest/faults/mapping.h"
@@ -209,6 +212,28 @@ static bool point_at_copy(struct call *call)
     return true;
 }
 
+/* Reads one byte with the CPU, which is harmless unless the memory is sealed. */
+static void touch_buffer(struct call *call)
+{
+    const struct region *buffer = main_buffer(call);
+
+    if (buffer)
+        (void)*(const volatile unsigned char *)region_bounds(buffer).start;
+}
+
+/* No defect: the call is only slow. */
+static void dawdle(struct call *call)
+{
+    enum { SECONDS = 4 };
+    struct timespec end;
+
+    (void)call;
+    MUST(clock_gettime(CLOCK_MONOTONIC, &end));
+    end.tv_sec += SECONDS;
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL) == EINTR)
+        continue;
+}
+
 static void refuse(struct call *call)
 {
     call->error = MPI_ERR_OTHER;
@@ -266,6 +291,13 @@ static const struct fault faults[] = {
     { "stale", .collective = true, .spoil = map_stale },
     { "leak", .collective = true, .spoil = map_leaking },
     { "bounded", .collective = true, .spoil = map_bounded },
+    { "twice", .spoil = deliver_twice },
+    { "linger", .spoil = linger },
+    { "hoard", .spoil = hoard_memory },
+    { "cache", .spoil = cache_memory },
+    { "wreck", .spoil = wreck_context },
+    { "touch", .prepare = touch_buffer },
+    { "dawdle", .prepare = dawdle },
     { "error", .spoil = return_error },
     { "refuse", .replace = refuse },
     { "crash", .replace = crash },

@@ -6,7 +6,6 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -56,6 +55,7 @@ static void read_settings(void)
     settings.rank = (int)number("MEMTRIX_FAULT_RANK", ranks - 1);
     settings.round = (int)number("MEMTRIX_FAULT_ROUND", INT_MAX);
     settings.nth = number("MEMTRIX_FAULT_NTH", INT_MAX);
+    settings.cells = text("MEMTRIX_FAULT_CELL", "*");
     settings.pair = text("MEMTRIX_FAULT_PAIR", NULL);
     settings.constructor = text("MEMTRIX_FAULT_CONSTRUCTOR", NULL);
     settings.min_bytes = number("MEMTRIX_FAULT_MIN_BYTES", SIZE_MAX);
@@ -90,6 +90,8 @@ static bool is_under_test(const char *call)
 
 bool settings_select_name(const char *call)
 {
+    if (fnmatch(settings.cells, current_cell, 0) != 0)
+        return false;
     if (strcmp(settings.calls, "tested") == 0)
         return is_under_test(call);
     return fnmatch(settings.calls, call, FNM_CASEFOLD) == 0;
@@ -100,17 +102,15 @@ bool settings_select_turn(void)
     return ++calls_in_cell == settings.nth;
 }
 
-int MPI_Pcontrol(const int level, ...)
+const char *settings_cell(void)
 {
-    va_list arguments;
+    return current_cell;
+}
 
-    va_start(arguments, level);
-    if (level == MTEST_PCONTROL_CELL) {
-        snprintf(current_cell, sizeof(current_cell), "%s", va_arg(arguments, const char *));
-        calls_in_cell = 0;
-    }
-    va_end(arguments);
-    return MPI_SUCCESS;
+void settings_begin_cell(const char *id)
+{
+    snprintf(current_cell, sizeof(current_cell), "%s", id);
+    calls_in_cell = 0;
 }
 
 void settings_log(const char *call, size_t bytes)

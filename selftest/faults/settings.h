@@ -7,6 +7,7 @@
 struct settings {
     const struct fault *fault; /* null for a clean run */
     const char *calls;
+    const char *cells;
     int rank;
     int own_rank;
     int round;  /* 0 for all */
@@ -19,6 +20,9 @@ struct settings {
 };
 
 const struct settings *settings_get(void);
+
+const char *settings_cell(void);
+void settings_begin_cell(const char *id);
 
 bool settings_select_name(const char *call);
 /* Counts a call, and says whether it is the cell's nth. */

@@ -21,8 +21,14 @@ static struct call between(struct call call, MPI_Comm comm, int dest, int source
     return call;
 }
 
+static struct call addressed(struct call call, MPI_Comm comm, int dest, int tag)
+{
+    call.envelope = (struct envelope){ true, comm, dest, tag };
+    return call;
+}
+
 #define BUFFER region_of(buf, count, type)
-#define SENDS(input) exchange(input, dest, (struct region){ 0 })
+#define SENDS(input) addressed(exchange(input, dest, (struct region){ 0 }), comm, dest, sendtag)
 #define RECEIVES(output) exchange((struct region){ 0 }, MPI_PROC_NULL, output)
 
 /* clang-format off */

@@ -65,6 +65,21 @@ static void starved(struct mtest_cell *c)
         mtest_fail("%s", gpu_error());
 }
 
+/* A small cell keeps all free memory. It has no round, so no leak is looked for. */
+static void hoards(struct mtest_cell *c)
+{
+    struct gpu_device_info info = { 0 };
+    void *hog = NULL;
+
+    if (c->count > 100) {
+        copy_to_self(c);
+        return;
+    }
+    mtest_expect("nothing", 0, 0);
+    if (mtest_check_gpu(gpu_describe(gpu_device(), &info)))
+        mtest_check_gpu(gpu_alloc(GPU_DEVICE, gpu_device(), info.free_bytes, &hog));
+}
+
 /* Rank 1's call fails, and leaves rank 0 waiting. */
 static void strands_peer(struct mtest_cell *c)
 {
@@ -131,6 +146,20 @@ static void breaks_layout(struct mtest_cell *c)
     }
 }
 
+static void misspells_axis(struct mtest_cell *c)
+{
+    if (mtest_is(c, "in_plaec", "yes"))
+        mtest_fail("this branch never runs");
+    copy_to_self(c);
+}
+
+static void misspells_value(struct mtest_cell *c)
+{
+    if (*mtest_value(c, "layuot"))
+        mtest_fail("this branch never runs");
+    copy_to_self(c);
+}
+
 int main(int argc, char **argv)
 {
 #define TEST(function)                                                                             \
@@ -144,11 +173,14 @@ int main(int argc, char **argv)
         TEST(first_round_only),
         TEST(one_rank_skips),
         TEST(starved),
+        TEST(hoards),
         TEST(strands_peer),
         TEST(litters),
         TEST(copy_to_self),
         TEST(reads_late),
         TEST(reads_early),
+        TEST(misspells_axis),
+        TEST(misspells_value),
         { .name = "misfit/breaks_layout",
           .run = breaks_layout,
           .axes = MTEST_NO_PLACEMENT | MTEST_AXIS_LAYOUT | MTEST_AXIS_IN_PLACE },

@@ -1,10 +1,12 @@
 #include "tests/rma/scenario.h"
 
+#include <string.h>
+
 bool expose(struct mtest_cell *c, const struct mtest_buf *buf, int target,
             struct exposure *exposure)
 {
     static int nothing;
-    void *empty = mtest_is(c, "empty", "null") ? NULL : &nothing;
+    void *empty = strcmp(mtest_value(c, "empty"), "null") == 0 ? NULL : &nothing;
 
     if (!mtest_allocate(c))
         return false;
