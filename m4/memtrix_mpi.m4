@@ -108,5 +108,4 @@ CPPFLAGS=$memtrix_mpi_CPPFLAGS LDFLAGS=$memtrix_mpi_LDFLAGS LIBS=$memtrix_mpi_LI
 
 MEMTRIX_MPI_LAUNCHER
 AC_DEFINE_UNQUOTED([MEMTRIX_MPIEXEC], ["$MPIEXEC"], [The MPI's launcher; empty if none was found.])
-AC_DEFINE_UNQUOTED([MEMTRIX_MPI_FLAVOR], ["$MPI_FLAVOR"], [mpich, openmpi or other.])
 ])

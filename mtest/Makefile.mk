@@ -12,6 +12,7 @@ mtest_libmtest_la_SOURCES = \
     mtest/comms.c mtest/comms.h \
     mtest/data.c \
     mtest/datatypes.c mtest/datatypes.h \
+    mtest/error_class.c mtest/error_class.h \
     mtest/events.c mtest/events.h \
     mtest/expect.c \
     mtest/fatal.c mtest/fatal.h \
@@ -52,7 +53,8 @@ mtest_libmtest_la_SOURCES += \
     mtest/compat/windows.c
 
 # What a test outside this tree includes. memtrix.pc names both folders.
-nobase_pkginclude_HEADERS += mtest/mtest.h mtest/forms.h dtp/matrix.h dtp/types.h gpu/gpu.h \
+nobase_pkginclude_HEADERS += mtest/mtest.h mtest/forms.h mtest/symptom.h \
+    dtp/matrix.h dtp/types.h gpu/gpu.h \
     mtest/compat/mpicolltest.h mtest/compat/mpitest.h mtest/compat/mpithreadtest.h \
     mtest/compat/dtpools.h mtest/compat/mtest_common.h mtest/compat/mtest_dtp.h
 nobase_nodist_pkginclude_HEADERS += mtest/compat/mpitestconf.h

@@ -15,6 +15,32 @@ enum { AXES_LACKING = 0 };
 enum { AXES_LACKING = MTEST_AXIS_LARGE };
 #endif
 
+static const char *const positions[] = {
+    [MTEST_INSIDE] = "inside",
+    [MTEST_AT_BASE] = "base",
+    [MTEST_ON_ELEMENT] = "element",
+    [MTEST_SLICE] = "slice",
+    NULL,
+};
+static const char *const layouts[] = {
+    [MTEST_CONTIGUOUS] = "contiguous",   [MTEST_RANDOM] = "random",
+    [MTEST_RANDOM_SEND] = "random_send", [MTEST_RANDOM_RECV] = "random_recv",
+    [MTEST_BACKWARD] = "backward",       NULL,
+};
+static const char *const intracomms[] = {
+    [MTEST_WORLD] = "world",
+    [MTEST_REVERSED] = "reversed",
+    [MTEST_SPLIT] = "split",
+    NULL,
+};
+static const char *const comms[] = {
+    [MTEST_WORLD] = "world",
+    [MTEST_REVERSED] = "reversed",
+    [MTEST_SPLIT] = "split",
+    [MTEST_INTER] = "inter",
+    NULL,
+};
+
 static const char *result_kinds[GPU_MATRIX_KIND_COUNT + 2] = { "origin" };
 
 /* In the order of the id, which stored globs rely on: a new axis goes last. */
@@ -28,18 +54,17 @@ static const struct {
     { MTEST_AXIS_BUFFERS, { .name = "buffers", .values = VALUES("same", "crossed", "split") } },
     { MTEST_NO_PLACEMENT,
       { .name = "position",
-        .values = VALUES("inside", "base", "element", "slice"),
+        .values = positions,
         .in_smoke = true,
         .meets_large_sizes = true,
         .costly = "slice" } },
     { MTEST_NO_PLACEMENT,
       { .name = "alloc", .values = VALUES("pool", "fresh"), .costly = "fresh" } },
-    { MTEST_AXIS_COMM, { .name = "comm", .values = VALUES("world", "reversed", "split") } },
-    { MTEST_AXIS_INTERCOMM,
-      { .name = "comm", .values = VALUES("world", "reversed", "split", "inter") } },
+    { MTEST_AXIS_COMM, { .name = "comm", .values = intracomms } },
+    { MTEST_AXIS_INTERCOMM, { .name = "comm", .values = comms } },
     { MTEST_AXIS_LAYOUT,
       { .name = "layout",
-        .values = VALUES("contiguous", "random", "random_send", "random_recv", "backward"),
+        .values = layouts,
         .in_smoke = true,
         .meets_large_sizes = true,
         .default_is_quick = true,
@@ -228,6 +253,30 @@ static void choose_counts(const struct mtest *test, const struct mtest_options *
 static size_t tighter(size_t limit, size_t other)
 {
     return limit == 0 || (other > 0 && other < limit) ? other : limit;
+}
+
+static size_t index_in(const char *const *names, const char *name)
+{
+    for (size_t i = 0; names[i]; i++) {
+        if (equal(names[i], name))
+            return i;
+    }
+    return 0;
+}
+
+enum mtest_position mtest_position_named(const char *value)
+{
+    return index_in(positions, value);
+}
+
+enum mtest_layouts mtest_layouts_named(const char *value)
+{
+    return index_in(layouts, value);
+}
+
+enum mtest_comm_shape mtest_comm_shape_named(const char *value)
+{
+    return index_in(comms, value);
 }
 
 bool mtest_plan(const struct mtest *test, const struct mtest_options *options, int np,

@@ -2,10 +2,10 @@
 #ifndef MTEST_AXES_H
 #define MTEST_AXES_H
 
+#include "mtest/comms.h"
 #include "mtest/mtest.h"
 #include "mtest/options.h"
 
-/* In the order of their axes' values. */
 enum mtest_position { MTEST_INSIDE, MTEST_AT_BASE, MTEST_ON_ELEMENT, MTEST_SLICE };
 enum mtest_layouts {
     MTEST_CONTIGUOUS,
@@ -14,6 +14,11 @@ enum mtest_layouts {
     MTEST_RANDOM_RECV,
     MTEST_BACKWARD
 };
+
+/* By name, so that a test's own axis may offer any of the values. Others give the default. */
+enum mtest_position mtest_position_named(const char *value);
+enum mtest_layouts mtest_layouts_named(const char *value);
+enum mtest_comm_shape mtest_comm_shape_named(const char *value);
 
 /* Names the program's tests, which one with no name ends. */
 void mtest_axes_declare(const struct mtest *tests);

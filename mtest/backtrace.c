@@ -68,11 +68,13 @@ static void send_frames(void *const *frames, int count)
     }
 }
 
-static void describe_address(struct text *text, const unsigned char *address)
+/* Returns whether it is in device memory. */
+static bool describe_address(struct text *text, const unsigned char *address)
 {
     char fault[256];
+    bool is_on_device = gpu_describe_fault(address, fault, sizeof fault);
 
-    if (gpu_describe_fault(address, fault, sizeof fault)) {
+    if (is_on_device) {
         append(text, ": ");
         append(text, fault);
     }
@@ -90,8 +92,10 @@ static void describe_address(struct text *text, const unsigned char *address)
             append(text, " buffer (");
             append(text, gpu_kind_name(allocation->kind));
             append(text, ")");
+            is_on_device |= !gpu_kind_cpu_can_touch(allocation->kind);
         }
     }
+    return is_on_device;
 }
 
 static void describe_layouts(struct text *text)
@@ -120,15 +124,24 @@ static void tell_user(const struct text *cause, void *const *frames, int count)
         backtrace_symbols_fd(frames + HANDLER_FRAMES, count - HANDLER_FRAMES, STDERR_FILENO);
 }
 
-static void describe_signal(struct text *cause, int number, const void *address)
+static const char *name_of(int number)
 {
     for (size_t i = 0; i < sizeof deadly_signals / sizeof *deadly_signals; i++) {
         if (deadly_signals[i].number == number)
-            append(cause, deadly_signals[i].name);
+            return deadly_signals[i].name;
     }
-    if (number == SIGSEGV || number == SIGBUS)
-        describe_address(cause, address);
+    return "";
+}
+
+static enum mtest_symptom describe_signal(struct text *cause, int number, const void *address)
+{
+    append(cause, name_of(number));
+
+    const bool is_touch =
+        (number == SIGSEGV || number == SIGBUS) && describe_address(cause, address);
+
     describe_layouts(cause);
+    return is_touch ? MTEST_CPU_TOUCH : MTEST_OTHER_CRASH;
 }
 
 static void on_crash(int number, siginfo_t *info, void *context)
@@ -144,11 +157,13 @@ static void on_crash(int number, siginfo_t *info, void *context)
         signal(number, SIG_DFL);
     else if (atomic_exchange(&touched, true))
         return;
-    describe_signal(&cause, number, info->si_addr);
+
+    const enum mtest_symptom symptom = describe_signal(&cause, number, info->si_addr);
 
     /* The cause goes first, in case the stack is too broken to walk. */
     mtest_event(survives ? "touch" : "crash", mtest_current_id(),
-                mtest_digits(mtest_world()->rank, 10).text, cause.chars, NULL);
+                mtest_digits(mtest_world()->rank, 10).text, cause.chars,
+                mtest_symptom_names()[symptom], name_of(number), NULL);
 
     const int count = backtrace(frames, MOST_FRAMES);
 

@@ -170,8 +170,9 @@ static bool allocate_again(const struct mtest_cell *c)
     const enum gpu_status status = take_all_memory(false);
 
     if (status == GPU_NO_MEMORY)
-        mtest_fail("memory ran out in round %d, though each round frees what it allocates: %s",
-                   c->round, gpu_error());
+        mtest_fail_as(MTEST_LEAK,
+                      "memory ran out in round %d, though each round frees what it allocates: %s",
+                      c->round, gpu_error());
     return status == GPU_OK;
 }
 

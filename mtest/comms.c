@@ -109,9 +109,10 @@ void mtest_comm_check_empty(MPI_Comm comm)
     for (int look = 0; look < 2 && !found; look++)
         MTEST_MUST(PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &found, &status));
     if (found)
-        mtest_fail("a message is left over after all receives are complete: from rank %d, with "
-                   "tag %d",
-                   status.MPI_SOURCE, status.MPI_TAG);
+        mtest_fail_as(MTEST_LEFTOVER_MESSAGE,
+                      "a message is left over after all receives are complete: from rank %d, with "
+                      "tag %d",
+                      status.MPI_SOURCE, status.MPI_TAG);
 }
 
 void mtest_comms_free(void)

@@ -7,7 +7,7 @@
 
 #include "mtest/protocol.h"
 
-enum { CHECKSUM_DIGITS = 8, LAST_FIELDS = 8 };
+enum { CHECKSUM_DIGITS = 8, LAST_FIELDS = 12 };
 
 static const char digits[] = "0123456789abcdef";
 static bool enabled;

@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "mtest/events.h"
+#include "mtest/symptom.h"
 
 static void (*reporter)(const char *reason);
 
@@ -36,7 +37,8 @@ void mtest_say_crash(const char *id, const char *reason)
     if (!mpi_is_running() || PMPI_Comm_rank(MPI_COMM_WORLD, &rank) != MPI_SUCCESS)
         rank = 0;
     if (mtest_events_enabled())
-        mtest_event("crash", id, mtest_digits(rank, 10).text, reason, NULL);
+        mtest_event("crash", id, mtest_digits(rank, 10).text, reason,
+                    mtest_symptom_names()[MTEST_OTHER_CRASH], NULL);
     else
         fprintf(stderr, "%s: %s\n", *id ? id : program_invocation_short_name, reason);
 }

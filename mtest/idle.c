@@ -49,8 +49,9 @@ void mtest_idle_check(const struct mtest_allocation *allocation, struct mtest_id
     if (offset == allocation->size)
         return;
     memcpy(damage.owner, watch->owner, sizeof damage.owner);
-    damage.verdict = (struct mtest_verdict){ .outcome = MTEST_FAIL };
-    snprintf(damage.verdict.message, sizeof damage.verdict.message,
+    damage.verdict =
+        (struct mtest_verdict){ .outcome = MTEST_FAIL, .reason.symptom = MTEST_WRITTEN_LATE };
+    snprintf(damage.verdict.reason.message, sizeof damage.verdict.reason.message,
              "rank %d: %s buffer (%s): written after its cell had ended, from offset %td on%s%s",
              mtest_world()->rank, watch->name, gpu_kind_name(allocation->kind),
              (ptrdiff_t)(offset - watch->offset), *mtest_current_id() ? "; found during " : "",

@@ -136,7 +136,8 @@ void mtest_leak_study(const char *test, void (*repeat)(void *cell, struct mtest_
     leaking_test = test;
     verdict->outcome = MTEST_FAIL;
     verdict->tally.signs[MTEST_STARVED] = 0;
-    snprintf(verdict->message, sizeof verdict->message,
+    verdict->reason.symptom = MTEST_LEAK;
+    snprintf(verdict->reason.message, sizeof verdict->reason.message,
              "device memory leaks: %lld KiB are gone after %d repeats of this cell, and the loss "
              "has not stopped",
              study.lost >> 10, study.repeats);

@@ -9,6 +9,7 @@
 #include "dtp/matrix.h"
 #include "gpu/gpu.h"
 #include "mtest/features.h"
+#include "mtest/symptom.h"
 
 /* Tests and cells */
 
@@ -246,6 +247,9 @@ void mtest_expect_count(const MPI_Status *status, const struct mtest_buf *buf, s
 void mtest_expect_status(const MPI_Status *status, int source, int tag, const struct mtest_buf *buf,
                          size_t messages);
 __attribute__((format(printf, 1, 2))) void mtest_fail(const char *format, ...);
+/* The same, where one of the symptoms fits better than MTEST_OTHER_CHECK. */
+__attribute__((format(printf, 2, 3))) void mtest_fail_as(enum mtest_symptom symptom,
+                                                         const char *format, ...);
 /* Skips the cell on all ranks. Call it before the first round. */
 __attribute__((format(printf, 1, 2))) void mtest_skip(const char *format, ...);
 

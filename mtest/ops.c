@@ -19,7 +19,8 @@ static const struct dtp_layout *user_layout;
 static void check_gpu(enum gpu_status status)
 {
     if (status != GPU_OK)
-        mtest_fail("the user-defined op cannot reach its operand: %s", gpu_error());
+        mtest_fail_as(MTEST_GPU_ERROR, "the user-defined op cannot reach its operand: %s",
+                      gpu_error());
 }
 
 /* An MPI's own buffer may end with the last element's true extent. */

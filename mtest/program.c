@@ -121,12 +121,15 @@ static void walk_tests(struct walk *walk, const struct mtest *tests)
 static void list_cell(struct walk *walk, const struct mtest *test, struct mtest_setting *setting,
                       size_t index)
 {
+    char proper[DTP_MAX_ID] = "";
 
     (void)walk;
     (void)test;
+    if (setting->is_named && !dtp_cell_id(setting->plan, setting->coordinates, proper))
+        return;
     if (mtest_events_enabled())
         mtest_event_later("cell", setting->cell.id, mtest_digits(index, 10).text,
-                          mtest_digits(payload_bytes(setting->coordinates), 10).text, NULL);
+                          mtest_digits(payload_bytes(setting->coordinates), 10).text, proper, NULL);
     else
         puts(setting->cell.id);
 }

@@ -8,16 +8,18 @@
  * may precede the mark, such as a launcher's label. Fields hold no control characters.
  *
  *   name   fields                           sent
- *   cell   id index bytes                   by -list; the index counts from 0 within the test
+ *   cell   id index bytes proper            by -list; the index counts from 0 within the test.
+ *                                           `proper` is the id as the matrix would write it
  *   begin  id                               by rank 0, before any rank enters the cell
  *   alive  id                               by rank 0, when the ranks of a slow cell have met
  *   again  id                               by rank 0, as it repeats a cell to look for a leak
  *   end    id status bytes seconds message  by rank 0, or by a rank that gave up on its peers
- *          device_bytes                     after an error and now aborts; pass, fail, skip, or
- *                                           crash after a touch. A later fail overrules a pass
+ *          device_bytes symptom             after an error and now aborts; pass, fail, skip, or
+ *          class call text                  crash after a touch. A later fail overrules a pass.
+ *                                           The last three describe an error that MPI returned
  *   note   id rank text                     by any rank at once, in case the cell never ends
- *   crash  id rank text                     by a dying rank; the id is empty outside a cell
- *   touch  id rank text                     by a rank whose CPU touched sealed memory, and goes on
+ *   crash  id rank text symptom signal      by a dying rank; the id is empty outside a cell
+ *   touch  id rank text symptom signal      by a rank whose CPU touched sealed memory, and goes on
  *   stall  id rank                          by a rank that has spent -stall= in one cell, and
  *                                           again whenever that time has doubled
  *   frame  id rank module offset symbol     after crash, touch or stall, innermost first
@@ -33,6 +35,8 @@
  *   finish                                  by rank 0, after the last cell
  *   done                                    by rank 0, after MPI_Finalize
  *
+ * A symptom is one of the names in symptom.h. Programs of the first release end each event sooner.
+ *
  * The runner adds these options to those that users give a program:
  *
  *   -events             speak this protocol in place of the plain verdict
@@ -44,7 +48,7 @@
  *   -restarts           another launch will follow if cells are left; see MTEST_RESTARTS_MARK
  *
  * -list starts neither MPI nor a GPU, so it needs no launcher. Indices hold for equal -np, -level
- * and memory, type, count and -only options. Cells run in the order of the listing.
+ * and memory, type and count options. Cells run in the order of the listing.
  */
 #ifndef MTEST_PROTOCOL_H
 #define MTEST_PROTOCOL_H

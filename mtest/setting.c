@@ -18,25 +18,6 @@ static size_t find_axis(const struct dtp_plan *plan, const char *name)
     return axis;
 }
 
-static size_t find_value(const struct dtp_axis *axis, const char *value)
-{
-    for (size_t i = 0; axis->values[i]; i++) {
-        if (strcmp(axis->values[i], value) == 0)
-            return i;
-    }
-    mtest_fatal("the axis %s has no value '%s'", axis->name, value);
-}
-
-/* The place of the cell's value on an axis; 0, the default, if the test lacks the axis. */
-static size_t choice(const struct mtest_setting *setting, const char *name)
-{
-    const size_t axis = find_axis(setting->plan, name);
-
-    if (axis == setting->plan->axis_count)
-        return 0;
-    return find_value(&setting->plan->axes[axis], setting->coordinates->values[axis]);
-}
-
 /* Tests share code, so one may ask about an axis that only another has. */
 static void check_spelling(const char *axis, size_t most_distance)
 {
@@ -48,20 +29,24 @@ static void check_spelling(const char *axis, size_t most_distance)
                    axis, nearest);
 }
 
-/* For the library's own axes. */
-static bool has_value(const struct mtest_setting *setting, const char *axis, const char *value)
-{
-    const size_t place = find_axis(setting->plan, axis);
-
-    return place < setting->plan->axis_count &&
-           find_value(&setting->plan->axes[place], value) == choice(setting, axis);
-}
-
 static const char *value_on(const struct mtest_setting *setting, const char *axis)
 {
     const size_t place = find_axis(setting->plan, axis);
 
     return place < setting->plan->axis_count ? setting->coordinates->values[place] : "";
+}
+
+static bool has_value(const struct mtest_setting *setting, const char *axis, const char *value)
+{
+    const size_t place = find_axis(setting->plan, axis);
+
+    if (place == setting->plan->axis_count)
+        return false;
+    for (const char *const *known = setting->plan->axes[place].values; *known; known++) {
+        if (strcmp(*known, value) == 0)
+            return strcmp(value_on(setting, axis), value) == 0;
+    }
+    mtest_fatal("the axis %s has no value '%s'", axis, value);
 }
 
 bool mtest_is(const struct mtest_cell *c, const char *axis, const char *value)
@@ -95,7 +80,7 @@ static void resolve_kinds(struct mtest_setting *setting, const struct mtest *tes
 static void resolve_comm(struct mtest_setting *setting)
 {
     struct mtest_cell *c = &setting->cell;
-    const enum mtest_comm_shape shape = choice(setting, "comm");
+    const enum mtest_comm_shape shape = mtest_comm_shape_named(value_on(setting, "comm"));
 
     c->comm = mtest_comm(shape);
     c->inter = shape == MTEST_INTER;
@@ -122,8 +107,8 @@ void mtest_setting_resolve(struct mtest_setting *setting, const struct mtest *te
                                                             : dtp_mix_text(seed, c->id);
     if (!dtp_op_find(value_on(setting, "op"), &setting->op))
         setting->op = DTP_SUM;
-    setting->position = choice(setting, "position");
-    setting->layouts = choice(setting, "layout");
+    setting->position = mtest_position_named(value_on(setting, "position"));
+    setting->layouts = mtest_layouts_named(value_on(setting, "layout"));
     setting->one_layout = test->axes & MTEST_AXIS_OP;
     setting->fresh = has_value(setting, "alloc", "fresh");
     setting->spread = has_value(setting, "displs", "spread");

@@ -151,6 +151,18 @@ static size_t device_bytes(const struct mtest_buffer *buffer, const struct dtp_i
     return image->message_count * buffer->count * buffer->shapes[0].layout.base->size;
 }
 
+static enum mtest_symptom symptom_of(const struct dtp_damage *damage)
+{
+    static const enum mtest_symptom symptoms[] = {
+        [DTP_PAYLOAD] = MTEST_WRONG_PAYLOAD,
+        [DTP_INPUT] = MTEST_CHANGED_INPUT,
+        [DTP_GAP] = MTEST_WRONG_GAP,
+        [DTP_GUARD] = MTEST_WRONG_GUARD,
+    };
+
+    return symptoms[damage->region];
+}
+
 /* Compares the whole allocation, or else one message alone. */
 static void verify(const struct mtest_buffer *buffer, const struct dtp_message *only)
 {
@@ -158,7 +170,7 @@ static void verify(const struct mtest_buffer *buffer, const struct dtp_message *
     const struct dtp_image one = { .messages = only, .message_count = 1 };
     const struct dtp_image *image = only ? &one : &buffer->image;
     unsigned char *bytes = host_view(buffer);
-    struct dtp_damage damage;
+    struct dtp_damage damage, stray;
     const struct dtp_layout *blamed = &buffer->shapes[0].layout;
     char elements[MTEST_MESSAGE_SIZE / 2] = "";
     char filler[MTEST_MESSAGE_SIZE / 2] = "";
@@ -172,8 +184,8 @@ static void verify(const struct mtest_buffer *buffer, const struct dtp_message *
         damage.message += image->messages - buffer->messages;
         describe_element(buffer, &damage, elements, sizeof elements);
     }
-    if (!only && !dtp_image_check_filler(&buffer->image, bytes, &damage))
-        describe_filler(buffer, &damage, filler, sizeof filler);
+    if (!only && !dtp_image_check_filler(&buffer->image, bytes, &stray))
+        describe_filler(buffer, &stray, filler, sizeof filler);
     mtest_count_check(part.high - part.low, device_bytes(buffer, image));
     if (!*elements && !*filler)
         return;
@@ -181,10 +193,10 @@ static void verify(const struct mtest_buffer *buffer, const struct dtp_message *
         snprintf(round, sizeof round, " in round %d", buffer->round);
     if (blamed->root != dtp_base_node())
         dtp_layout_describe(blamed, layout, sizeof layout);
-    mtest_fail("%s buffer (%s)%s: %s%s%s%s%s", buffer->buf.name,
-               gpu_kind_name(buffer->allocation.kind), round, elements,
-               *elements && *filler ? "; and " : "", filler, *layout ? "; its layout is " : "",
-               layout);
+    mtest_fail_as(symptom_of(*elements ? &damage : &stray), "%s buffer (%s)%s: %s%s%s%s%s",
+                  buffer->buf.name, gpu_kind_name(buffer->allocation.kind), round, elements,
+                  *elements && *filler ? "; and " : "", filler, *layout ? "; its layout is " : "",
+                  layout);
 }
 
 void mtest_buffer_verify(const struct mtest_buffer *buffer)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "mtest/error_class.h"
 #include "mtest/events.h"
 #include "mtest/fatal.h"
 #include "mtest/mtest.h"
@@ -16,7 +17,7 @@ static const double SECONDS_BETWEEN_SIGNS_OF_LIFE = 0.25;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *volatile current_id = "";
 static struct mtest_tally mine;
-static char message[MTEST_MESSAGE_SIZE];
+static struct mtest_reason reason;
 static double last_sign_of_life;
 
 static void enter(void)
@@ -60,20 +61,49 @@ bool mtest_had_mpi_error(void)
     return had;
 }
 
+/* Only a rank's first failure counts. The symptom's other fields come with it. */
+__attribute__((format(printf, 2, 0))) static void fail(const struct mtest_reason *first,
+                                                       const char *format, va_list arguments)
+{
+    enter();
+    if (!mine.failed) {
+        reason = *first;
+
+        const int length =
+            snprintf(reason.message, sizeof reason.message, "rank %d: ", mtest_world()->rank);
+
+        vsnprintf(reason.message + length, sizeof reason.message - length, format, arguments);
+        mine.failed = 1;
+    }
+    leave();
+}
+
+__attribute__((format(printf, 2, 3))) static void fail_for(const struct mtest_reason *first,
+                                                           const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    fail(first, format, arguments);
+    va_end(arguments);
+}
+
+void mtest_fail_as(enum mtest_symptom symptom, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    fail(&(struct mtest_reason){ .symptom = symptom }, format, arguments);
+    va_end(arguments);
+}
+
 void mtest_fail(const char *format, ...)
 {
     va_list arguments;
 
-    enter();
-    if (!mine.failed) {
-        const int length = snprintf(message, sizeof message, "rank %d: ", mtest_world()->rank);
-
-        va_start(arguments, format);
-        vsnprintf(message + length, sizeof message - length, format, arguments);
-        va_end(arguments);
-        mine.failed = 1;
-    }
-    leave();
+    va_start(arguments, format);
+    fail(&(struct mtest_reason){ .symptom = MTEST_OTHER_CHECK }, format, arguments);
+    va_end(arguments);
 }
 
 void mtest_fail_on_gpu(const char *format, ...)
@@ -84,7 +114,7 @@ void mtest_fail_on_gpu(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    mtest_fail("%s: %s", what, gpu_error());
+    mtest_fail_as(MTEST_GPU_ERROR, "%s: %s", what, gpu_error());
     mtest_give_sign(MTEST_GPU_BROKEN);
 }
 
@@ -93,7 +123,7 @@ void mtest_fail_by_touch(const char *cause)
     enter();
     mine.failed = 0;
     leave();
-    mtest_fail("%s", cause);
+    mtest_fail_as(MTEST_CPU_TOUCH, "%s", cause);
     mtest_give_sign(MTEST_TOUCHED);
 }
 
@@ -102,10 +132,10 @@ void mtest_add_to_failure(const char *format, ...)
     va_list arguments;
 
     enter();
-    const size_t length = strlen(message);
+    const size_t length = strlen(reason.message);
 
     va_start(arguments, format);
-    vsnprintf(message + length, sizeof message - length, format, arguments);
+    vsnprintf(reason.message + length, sizeof reason.message - length, format, arguments);
     va_end(arguments);
     leave();
 }
@@ -117,28 +147,44 @@ void mtest_skip(const char *format, ...)
     enter();
     if (!mine.failed && !mine.skipped) {
         va_start(arguments, format);
-        vsnprintf(message, sizeof message, format, arguments);
+        vsnprintf(reason.message, sizeof reason.message, format, arguments);
         va_end(arguments);
         mine.skipped = 1;
     }
     leave();
 }
 
-bool mtest_check_mpi(int code, const char *call)
+static void describe_error(int code, char text[MPI_MAX_ERROR_STRING])
 {
-    char text[MPI_MAX_ERROR_STRING] = "";
     int length = 0;
 
+    if (PMPI_Error_string(code, text, &length) != MPI_SUCCESS)
+        snprintf(text, MPI_MAX_ERROR_STRING, "code %d", code);
+}
+
+bool mtest_check_mpi(int code, const char *call)
+{
     if (code == MPI_SUCCESS)
         return true;
-    if (PMPI_Error_string(code, text, &length) != MPI_SUCCESS)
-        snprintf(text, sizeof text, "code %d", code);
-    mtest_fail("%.*s returned an error: %s", (int)strcspn(call, "("), call, text);
+
+    struct mtest_reason error = { .symptom = MTEST_ERROR_RETURN };
+    char text[MPI_MAX_ERROR_STRING];
+    int error_class = MPI_ERR_UNKNOWN;
+
+    if (PMPI_Error_class(code, &error_class) != MPI_SUCCESS)
+        error_class = MPI_ERR_UNKNOWN;
+    snprintf(error.error_class, sizeof error.error_class, "%s",
+             mtest_error_class_name(error_class));
+    snprintf(error.call, sizeof error.call, "%.*s", (int)strcspn(call, "("), call);
+    describe_error(error_class, text);
+    snprintf(error.class_text, sizeof error.class_text, "%.*s", (int)strcspn(text, ",:(\n"), text);
+    describe_error(code, text);
+    fail_for(&error, "%s returned an error: %s", error.call, text);
 
     enter();
     if (!mine.signs[MTEST_MPI_ERROR])
         mtest_event("note", current_id, mtest_digits(mtest_world()->rank, 10).text,
-                    strchr(message, ':') + 2, NULL);
+                    strchr(reason.message, ':') + 2, NULL);
     mine.signs[MTEST_MPI_ERROR] = 1;
     leave();
     return false;
@@ -149,15 +195,17 @@ void mtest_verdict_report(const char *id, const struct mtest_verdict *verdict, d
     static const char *const outcomes[MTEST_OUTCOME_COUNT] = {
         [MTEST_PASS] = "pass", [MTEST_FAIL] = "fail", [MTEST_SKIP] = "skip", [MTEST_CRASH] = "crash"
     };
+    const struct mtest_reason *why = &verdict->reason;
     char time[32];
 
     snprintf(time, sizeof time, "%.6f", seconds);
-    mtest_event_later("end", id, outcomes[verdict->outcome],
-                      mtest_digits(verdict->tally.bytes, 10).text, time, verdict->message,
-                      mtest_digits(verdict->tally.device_bytes, 10).text, NULL);
+    mtest_event_later(
+        "end", id, outcomes[verdict->outcome], mtest_digits(verdict->tally.bytes, 10).text, time,
+        why->message, mtest_digits(verdict->tally.device_bytes, 10).text,
+        mtest_symptom_names()[why->symptom], why->error_class, why->call, why->class_text, NULL);
     if (!mtest_events_enabled() &&
         (verdict->outcome == MTEST_FAIL || verdict->outcome == MTEST_CRASH)) {
-        printf("%s: %s\n", id, verdict->message);
+        printf("%s: %s\n", id, why->message);
         fflush(stdout);
     }
 }
@@ -166,9 +214,9 @@ static void report_alone(void)
 {
     struct mtest_verdict verdict = { .outcome =
                                          mine.signs[MTEST_TOUCHED] ? MTEST_CRASH : MTEST_FAIL,
-                                     .tally = mine };
+                                     .tally = mine,
+                                     .reason = reason };
 
-    snprintf(verdict.message, sizeof verdict.message, "%s", message);
     mtest_verdict_report(current_id, &verdict, SECONDS_TO_WAIT_AFTER_ERROR);
     mtest_events_flush();
     if (!mtest_events_enabled())
@@ -176,20 +224,20 @@ static void report_alone(void)
 }
 
 /* In a cell that has failed, the trouble most likely follows from that failure. */
-static void report_giving_up(const char *reason)
+static void report_giving_up(const char *trouble)
 {
     if (mine.failed) {
-        mtest_add_to_failure("; then %s", reason);
+        mtest_add_to_failure("; then %s", trouble);
         report_alone();
     } else {
-        mtest_say_crash(current_id, reason);
+        mtest_say_crash(current_id, trouble);
     }
 }
 
 void mtest_verdict_begin(const char *id)
 {
     mine = (struct mtest_tally){ .ranks = 1 };
-    message[0] = '\0';
+    reason = (struct mtest_reason){ .symptom = MTEST_NO_SYMPTOM };
     current_id = id;
     last_sign_of_life = PMPI_Wtime();
     mtest_on_giving_up(report_giving_up);
@@ -265,29 +313,30 @@ void mtest_verdict_end(struct mtest_verdict *verdict)
 {
     const struct mtest_tally all = verdict->tally = mtest_await_peers();
 
-    memcpy(verdict->message, message, sizeof message);
+    struct mtest_reason *why = &verdict->reason;
+
+    *why = reason;
     if (all.failed > 0) {
         const bool touched = all.signs[MTEST_TOUCHED] > 0;
 
         verdict->outcome = touched ? MTEST_CRASH : MTEST_FAIL;
-        mtest_share_first(touched ? mine.signs[MTEST_TOUCHED] : mine.failed, verdict->message,
-                          sizeof message);
+        mtest_share_first(touched ? mine.signs[MTEST_TOUCHED] : mine.failed, why, sizeof *why);
         /* Whichever rank gives up from here on reports this failure. */
-        memcpy(message, verdict->message, sizeof message);
+        reason = *why;
         mine.failed = 1;
         mine.signs[MTEST_TOUCHED] = touched;
 
-        const size_t length = strlen(verdict->message);
+        const size_t length = strlen(why->message);
 
         if (all.failed > 1 && !touched)
-            snprintf(verdict->message + length, sizeof verdict->message - length,
+            snprintf(why->message + length, sizeof why->message - length,
                      " (%lld of %lld ranks failed)", all.failed, all.ranks);
     } else if (all.skipped > 0) {
         verdict->outcome = MTEST_SKIP;
-        mtest_share_first(mine.skipped, verdict->message, sizeof message);
+        mtest_share_first(mine.skipped, why, sizeof *why);
     } else if (all.checks == 0) {
         verdict->outcome = MTEST_FAIL;
-        snprintf(verdict->message, sizeof verdict->message, "no rank verified anything");
+        *why = (struct mtest_reason){ MTEST_OTHER_CHECK, .message = "no rank verified anything" };
     } else {
         verdict->outcome = MTEST_PASS;
     }

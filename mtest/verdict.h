@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "mtest/symptom.h"
+
 enum { MTEST_MESSAGE_SIZE = 1024 };
 
 /* What a rank can say besides its verdict. */
@@ -35,10 +37,19 @@ struct mtest_tally {
 enum mtest_standing { MTEST_READY, MTEST_SHORT_OF_MEMORY, MTEST_FINISHED };
 enum mtest_outcome { MTEST_PASS, MTEST_FAIL, MTEST_SKIP, MTEST_CRASH, MTEST_OUTCOME_COUNT };
 
+/* Why a cell did not pass. */
+struct mtest_reason {
+    enum mtest_symptom symptom;
+    char error_class[32]; /* these three for an MPI's error */
+    char call[48];
+    char class_text[80];
+    char message[MTEST_MESSAGE_SIZE];
+};
+
 struct mtest_verdict {
     enum mtest_outcome outcome;
     struct mtest_tally tally;
-    char message[MTEST_MESSAGE_SIZE];
+    struct mtest_reason reason;
 };
 
 /* The id must last until mtest_verdict_close. */

@@ -1,6 +1,6 @@
 .PHONY: testing
 PAGE_FILES = runner/report/page.css runner/report/page.js
-EXTRA_DIST += $(PAGE_FILES)
+EXTRA_DIST += $(PAGE_FILES) runner/rooms.txt
 
 if BUILD_RUNNER
 RUNNER_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS) $(JANSSON_CFLAGS) \
@@ -14,102 +14,134 @@ runner_librunner_la_CPPFLAGS = $(RUNNER_CPPFLAGS) -DMEMTRIX_COMPILER='"$(CC)"' \
     -DMEMTRIX_ZE_FLAGS='"$(ZE_CPPFLAGS)"'
 runner_librunner_la_LIBADD = gpu/libgpunames.la dtp/libdtp.la $(GLIB_LIBS) $(JANSSON_LIBS)
 
-# What users write
+# In the order of rooms.txt.
 runner_librunner_la_SOURCES = \
-    runner/flags.c runner/flags.h \
-    runner/known.c runner/known.h \
-    runner/line.c runner/line.h \
-    runner/options.c runner/options.h \
-    runner/profiles.c runner/profiles.h \
-    runner/secrets.c runner/secrets.h \
-    runner/settings.c runner/settings.h \
-    runner/suite.c runner/suite.h \
-    runner/testlist.c runner/testlist.h \
-    runner/text.c runner/text.h \
-    runner/values.c runner/values.h
+    runner/base/counts.c runner/base/counts.h \
+    runner/base/descendants.c runner/base/descendants.h \
+    runner/base/keeper.c runner/base/keeper.h \
+    runner/base/process.c runner/base/process.h \
+    runner/base/secrets.c runner/base/secrets.h \
+    runner/base/silence.c runner/base/silence.h \
+    runner/base/text.c runner/base/text.h \
+    runner/base/transcript.c runner/base/transcript.h \
+    runner/base/turn.c runner/base/turn.h \
+    runner/base/values.c runner/base/values.h
 
-# Processes and their output
 runner_librunner_la_SOURCES += \
-    runner/backtrace.c runner/backtrace.h \
-    runner/build.c runner/build.h \
-    runner/descendants.c runner/descendants.h \
-    runner/silence.c runner/silence.h \
-    runner/event.c runner/event.h \
-    runner/face.c runner/face.h \
-    runner/keeper.c runner/keeper.h \
-    runner/launcher.c runner/launcher.h \
-    runner/process.c runner/process.h \
-    runner/scratch.c runner/scratch.h \
-    runner/transcript.c runner/transcript.h \
-    runner/turn.c runner/turn.h
+    runner/cell/calls.c runner/cell/calls.h \
+    runner/cell/event.c runner/cell/event.h \
+    runner/cell/first_release.c runner/cell/first_release.h \
+    runner/cell/id.c runner/cell/id.h \
+    runner/cell/symptom.c runner/cell/symptom.h \
+    runner/cell/verdict.c runner/cell/verdict.h
 
-# From cells to verdicts
 runner_librunner_la_SOURCES += \
-    runner/batch.c runner/batch.h \
-    runner/blocking.c runner/blocking.h \
-    runner/cell.c runner/cell.h \
-    runner/execute.c runner/execute.h \
-    runner/judge.c runner/judge.h \
-    runner/launch.c runner/launch.h \
-    runner/matrix.c runner/matrix.h \
-    runner/patience.c runner/patience.h \
-    runner/plain.c runner/plain.h \
-    runner/plan.c runner/plan.h \
-    runner/platform.c runner/platform.h \
-    runner/probe.c runner/probe.h \
-    runner/progress.c runner/progress.h \
-    runner/recheck.c runner/recheck.h \
-    runner/run.c runner/run.h \
-    runner/sbatch.c runner/sbatch.h \
-    runner/schedule.c runner/schedule.h \
-    runner/shard.c runner/shard.h
+    runner/cli/flags.c runner/cli/flags.h \
+    runner/cli/options.c runner/cli/options.h \
+    runner/cli/suite.c runner/cli/suite.h
 
-# Results and reports
 runner_librunner_la_SOURCES += \
-    runner/journal.c runner/journal.h \
-    runner/merge.c runner/merge.h \
-    runner/results.c runner/results.h \
-    runner/report/baseline.c runner/report/baseline.h \
-    runner/report/digest.c runner/report/digest.h \
-    runner/report/formats.h \
-    runner/report/report.c runner/report/report.h \
-    runner/report/rules.c runner/report/rules.h \
-    runner/report/summary.c runner/report/summary.h \
-    runner/report/tap.c \
-    runner/report/xml.c
+    runner/lists/build.c runner/lists/build.h \
+    runner/lists/line.c runner/lists/line.h \
+    runner/lists/listing.c runner/lists/listing.h \
+    runner/lists/plan.c runner/lists/plan.h \
+    runner/lists/planner.c runner/lists/planner.h \
+    runner/lists/profiles.c runner/lists/profiles.h \
+    runner/lists/shard.c runner/lists/shard.h \
+    runner/lists/testlist.c runner/lists/testlist.h
 
-runner_librunner_la_SOURCES += runner/report/page.c runner/report/page.h
-nodist_runner_librunner_la_SOURCES = runner/report/embedded.c
-CLEANFILES += runner/report/embedded.c
-
-runner/report/embedded.c: $(PAGE_FILES) build-aux/embed.awk
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $(srcdir)/build-aux/embed.awk \
-	    $(addprefix $(srcdir)/,$(PAGE_FILES)) >$@.tmp && mv $@.tmp $@
-
-# Findings, and the experiments on them
 runner_librunner_la_SOURCES += \
-    runner/findings/condition.c runner/findings/condition.h \
+    runner/mpi/face.c runner/mpi/face.h \
+    runner/mpi/families.c runner/mpi/families.h \
+    runner/mpi/launcher.c runner/mpi/launcher.h \
+    runner/mpi/launcher_kinds.c runner/mpi/launcher_kinds.h \
+    runner/mpi/platform.c runner/mpi/platform.h
+
+runner_librunner_la_SOURCES += \
+    runner/store/journal.c runner/store/journal.h \
+    runner/store/merge.c runner/store/merge.h \
+    runner/store/rerun.c runner/store/rerun.h \
+    runner/store/restore.c runner/store/restore.h \
+    runner/store/results.c runner/store/results.h \
+    runner/store/run_info.c runner/store/run_info.h \
+    runner/store/settings.c runner/store/settings.h
+
+runner_librunner_la_SOURCES += \
+    runner/known/condition.c runner/known/condition.h \
+    runner/known/globs.c runner/known/globs.h \
+    runner/known/rules.c runner/known/rules.h
+
+runner_librunner_la_SOURCES += \
+    runner/supervise/assignment.h \
+    runner/supervise/backtrace.c runner/supervise/backtrace.h \
+    runner/supervise/blocking.c runner/supervise/blocking.h \
+    runner/supervise/follower.c runner/supervise/follower.h \
+    runner/supervise/judge.c runner/supervise/judge.h \
+    runner/supervise/ledger.c runner/supervise/ledger.h \
+    runner/supervise/matrix_job.c runner/supervise/matrix_job.h \
+    runner/supervise/patience.c runner/supervise/patience.h \
+    runner/supervise/plain_job.c runner/supervise/plain_job.h \
+    runner/supervise/probe.c runner/supervise/probe.h \
+    runner/supervise/progress.c runner/supervise/progress.h \
+    runner/supervise/scratch.c runner/supervise/scratch.h \
+    runner/supervise/site.c runner/supervise/site.h \
+    runner/supervise/supervisor.c runner/supervise/supervisor.h
+
+runner_librunner_la_SOURCES += \
+    runner/run/execute.c runner/run/execute.h \
+    runner/run/recheck.c runner/run/recheck.h \
+    runner/run/selection.c runner/run/selection.h
+
+runner_librunner_la_SOURCES += \
+    runner/findings/contrast.c runner/findings/contrast.h \
     runner/findings/evidence.c runner/findings/evidence.h \
-    runner/findings/findings.c runner/findings/findings.h \
-    runner/findings/sentence.c runner/findings/sentence.h \
+    runner/findings/finding.c runner/findings/finding.h \
+    runner/findings/grouping.c runner/findings/grouping.h \
     runner/findings/kin.c runner/findings/kin.h \
-    runner/findings/split.c runner/findings/split.h \
-    runner/findings/symptom.c runner/findings/symptom.h \
+    runner/findings/sentence.c runner/findings/sentence.h \
+    runner/findings/split.c runner/findings/split.h
+
+runner_librunner_la_SOURCES += \
+    runner/repro/accesses.c \
+    runner/repro/collectives.c \
+    runner/repro/exchanges.c \
+    runner/repro/layout.c runner/repro/layout.h \
+    runner/repro/source.c runner/repro/source.h \
+    runner/repro/steps.h \
+    runner/repro/types.c runner/repro/types.h \
+    runner/repro/vendors.c runner/repro/vendors.h
+
+runner_librunner_la_SOURCES += \
     runner/explain/bug_report.c runner/explain/bug_report.h \
     runner/explain/conclusion.c runner/explain/conclusion.h \
     runner/explain/confirm.c runner/explain/confirm.h \
     runner/explain/explain.c runner/explain/explain.h \
     runner/explain/lab.c runner/explain/lab.h \
     runner/explain/narrow.c runner/explain/narrow.h \
-    runner/explain/point.c runner/explain/point.h \
-    runner/explain/repro.c runner/explain/repro.h \
-    runner/explain/repro_accesses.c \
-    runner/explain/repro_calls.h \
-    runner/explain/repro_collectives.c \
-    runner/explain/repro_exchanges.c \
-    runner/explain/repro_memory.c runner/explain/repro_memory.h \
-    runner/explain/repro_type.c runner/explain/repro_type.h \
-    runner/explain/shape.c runner/explain/shape.h
+    runner/explain/shape.c runner/explain/shape.h \
+    runner/explain/trials.c runner/explain/trials.h
+
+runner_librunner_la_SOURCES += \
+    runner/report/baseline.c runner/report/baseline.h \
+    runner/report/digest.c runner/report/digest.h \
+    runner/report/formats.h \
+    runner/report/page.c runner/report/page.h \
+    runner/report/report.c runner/report/report.h \
+    runner/report/rules.c runner/report/rules.h \
+    runner/report/summary.c runner/report/summary.h \
+    runner/report/tap.c \
+    runner/report/xml.c
+
+runner_librunner_la_SOURCES += \
+    runner/batch/batch.c runner/batch/batch.h \
+    runner/batch/sbatch.c runner/batch/sbatch.h
+
+nodist_runner_librunner_la_SOURCES = runner/report/embedded.c
+CLEANFILES += runner/report/embedded.c
+
+runner/report/embedded.c: $(PAGE_FILES) build-aux/embed.awk
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $(srcdir)/build-aux/embed.awk \
+	    $(addprefix $(srcdir)/,$(PAGE_FILES)) >$@.tmp && mv $@.tmp $@
 
 nobase_pkglibexec_PROGRAMS += runner/runtests
 runner_runtests_SOURCES = runner/main.c

@@ -1,39 +1,39 @@
 /* runtests: lists -> plan -> probe -> launches -> cells.jsonl -> reports. */
 #include "config.h"
-#include "runner/batch.h"
-#include "runner/execute.h"
+#include "runner/base/secrets.h"
+#include "runner/base/text.h"
+#include "runner/base/turn.h"
+#include "runner/batch/batch.h"
+#include "runner/batch/sbatch.h"
 #include "runner/explain/explain.h"
-#include "runner/merge.h"
 #include "runner/report/report.h"
-#include "runner/sbatch.h"
-#include "runner/secrets.h"
-#include "runner/settings.h"
-#include "runner/text.h"
-#include "runner/turn.h"
+#include "runner/run/execute.h"
+#include "runner/run/selection.h"
+#include "runner/store/merge.h"
+#include "runner/store/restore.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-static bool take_settings(struct run *run)
+static bool take_earlier_settings(struct options *options, struct results *results, GError **error)
+{
+    const enum option mode = options->mode;
+    g_auto(RunInfo) earlier = { 0 };
+
+    if (mode != OPTION_RESUME && mode != OPTION_REPORT && mode != OPTION_RERUN_FAILED &&
+        mode != OPTION_EXPLAIN)
+        return true;
+    return run_info_load(&earlier, option_value(options, mode), error) &&
+           settings_restore(options, &earlier.settings, error) &&
+           (mode == OPTION_RERUN_FAILED || results_open(results, options, error));
+}
+
+static bool take_settings(struct options *options, struct results *results, GError **error)
 {
     static const enum option earlier_runs[] = { OPTION_BASELINE, OPTION_RERUN_FAILED };
-    struct options *options = &run->options;
-    const enum option mode = options->mode;
 
-    if (mode == OPTION_RESUME || mode == OPTION_REPORT || mode == OPTION_RERUN_FAILED ||
-        mode == OPTION_EXPLAIN) {
-        g_autoptr(json_t) earlier = results_load_run(option_value(options, mode), &run->error);
-
-        if (!earlier ||
-            !settings_restore(options, json_object_get(earlier, "options"), &run->error))
-            return false;
-        if (mode != OPTION_RERUN_FAILED && !results_open(&run->results, options, &run->error))
-            return false;
-    }
-    if (!options_interpret(options, &run->error))
+    if (!take_earlier_settings(options, results, error) || !options_interpret(options, error))
         return false;
-    if (options->budget > 0)
-        run->deadline = run->started + (gint64)options->budget * G_USEC_PER_SEC;
     /* results/latest is about to move on. */
     for (size_t i = 0; i < G_N_ELEMENTS(earlier_runs); i++) {
         const char *given = option_value(options, earlier_runs[i]);
@@ -46,68 +46,87 @@ static bool take_settings(struct run *run)
                  : option_value(options, OPTION_VERBOSE) ? ECHO_COMMANDS
                                                          : ECHO_NOTHING);
     secrets_note_environment();
-    if (!option_value(options, OPTION_CORES) && !process_forbid_core_files(&run->error))
+    if (!option_value(options, OPTION_CORES) && !process_forbid_core_files(error))
         return false;
-    return report_can_be_written(options, &run->error);
+    return report_can_be_written(options, error);
 }
 
-/* Returns whether there are results to report. */
-static bool act(struct run *run)
+/* Each returns whether there are results to report. */
+static bool act_on_plan(const struct options *options, const struct suite *suite,
+                        struct results *results, GError **error)
 {
-    const enum option mode = run->options.mode;
+    const char *baseline = option_value(options, OPTION_BASELINE);
+    g_auto(RunInfo) earlier = { 0 };
+    g_auto(Plan) plan = { 0 };
 
-    if (mode == OPTION_REPORT)
-        return true;
-    if (mode == OPTION_EXPLAIN)
-        return explain_run(run);
-    if (mode == OPTION_MERGE)
-        return merge_shards(&run->results, &run->options, &run->error);
-    if (mode == OPTION_CHECKTESTS)
-        return batch_check(run, &run->error);
-    if (!execute_plan(run))
+    /* A mistyped baseline should not show only when the night is over. */
+    if (baseline && !run_info_load(&earlier, baseline, error))
         return false;
-    if (option_value(&run->options, OPTION_LIST)) {
-        plan_print(&run->plan);
-    } else if (mode == OPTION_SBATCH) {
-        sbatch_write(run, &run->error);
-    } else if (mode == OPTION_BATCH) {
-        batch_write(run, &run->error);
-    } else if (execute_prepare(run)) {
-        execute_run(run);
-        return true;
-    }
+
+    g_autoptr(Known) known = known_read(option_value(options, OPTION_KNOWN), error);
+    if (!known || !select_cells(&plan, NULL, options, suite, error))
+        return false;
+    if (option_value(options, OPTION_LIST))
+        plan_print(&plan);
+    else if (options->mode == OPTION_SBATCH)
+        sbatch_write(&plan, options, suite, error);
+    else if (options->mode == OPTION_BATCH)
+        batch_write(&plan, options, suite, error);
+    else
+        return execute(&plan, known, results, options, suite, error);
     return false;
 }
 
-static enum exit_status obey(struct run *run, char *const *arguments)
+static bool act(struct options *options, const struct suite *suite, struct results *results,
+                GError **error)
 {
-    if (options_read_flags(&run->options, arguments, &run->error)) {
-        if (option_value(&run->options, OPTION_HELP)) {
+    switch (options->mode) {
+    case OPTION_REPORT:
+        return true;
+    case OPTION_EXPLAIN:
+        return explain(results, options, suite, error);
+    case OPTION_MERGE:
+        return merge_shards(results, options, error);
+    case OPTION_CHECKTESTS:
+        return batch_check(results, options, error);
+    default:
+        return act_on_plan(options, suite, results, error);
+    }
+}
+
+static enum exit_status obey(struct options *options, struct suite *suite, struct results *results,
+                             char *const *arguments)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (options_read_flags(options, arguments, &error)) {
+        if (option_value(options, OPTION_HELP))
             flags_print_help();
-        } else if (option_value(&run->options, OPTION_VERSION)) {
+        else if (option_value(options, OPTION_VERSION))
             puts("runtests (Memtrix) " PACKAGE_VERSION);
-        } else if (process_catch_interrupts(&run->error) &&
-                   suite_locate(&run->suite, &run->error) && take_settings(run) && act(run)) {
-            /* The reports need the room. */
-            plan_clear(&run->plan);
-            return report_all(&run->results, &run->options, run->error);
-        }
+        else if (process_catch_interrupts(&error) && suite_locate(suite, &error) &&
+                 take_settings(options, results, &error) && act(options, suite, results, &error))
+            return report_all(results, options, error);
     }
     /* A reader such as head may have seen enough. */
-    if (!run->error && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
-        set_error(&run->error, "cannot write to standard output: %s", g_strerror(errno));
-    print_problem(run->error);
-    return run->error ? EXIT_NO_VERDICT : EXIT_PASSED;
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        set_error(&error, "cannot write to standard output: %s", g_strerror(errno));
+    print_problem(error);
+    return error ? EXIT_NO_VERDICT : EXIT_PASSED;
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    struct run run = { .started = g_get_monotonic_time() };
+    struct options options;
+    struct suite suite = { 0 };
+    struct results results = { 0 };
 
     turn_take();
 
-    const enum exit_status status = obey(&run, argv + 1);
-    run_clear(&run);
+    const enum exit_status status = obey(&options, &suite, &results, argv + 1);
+    results_clear(&results);
+    suite_clear(&suite);
+    options_clear(&options);
     turn_give();
     return process_interrupt() ? EXIT_SIGNAL_BASE + process_interrupt() : (int)status;
 }

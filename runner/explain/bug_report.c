@@ -1,13 +1,27 @@
 #include "runner/explain/bug_report.h"
 
-#include "runner/secrets.h"
-#include "runner/text.h"
+#include "runner/base/secrets.h"
+#include "runner/base/text.h"
 
 #include <string.h>
 
+void exhibits_drop_reproducer(struct exhibits *exhibits)
+{
+    replace_text(&exhibits->build, NULL);
+    replace_text(&exhibits->run, NULL);
+    replace_text(&exhibits->output, NULL);
+}
+
+void exhibits_clear(struct exhibits *exhibits)
+{
+    exhibits_drop_reproducer(exhibits);
+    verdict_free(exhibits->cell);
+    g_free(exhibits->command);
+}
+
 static void add_prose(GString *report, const char *before, const char *text, const char *after)
 {
-    g_autofree char *plain = g_strdelimit(printable(text), "\n", ' ');
+    g_autofree char *plain = g_strdelimit(printable(text ? text : ""), "\n", ' ');
 
     g_string_append(report, before);
     for (const char *c = plain; *c; c++)
@@ -19,7 +33,7 @@ static void add_prose(GString *report, const char *before, const char *text, con
 /* Indented, which no text can break out of. */
 static void add_block(GString *report, const char *lead, const char *text)
 {
-    g_autofree char *plain = printable(text);
+    g_autofree char *plain = printable(text ? text : "");
     g_auto(GStrv) lines = g_strsplit(g_strchomp(plain), "\n", -1);
 
     if (!*plain)
@@ -29,59 +43,52 @@ static void add_block(GString *report, const char *lead, const char *text)
         g_string_append_printf(report, "    %s\n", *line);
 }
 
-static void add_lines(GString *report, const char *lead, const json_t *lines)
+static void add_lines(GString *report, const char *lead, const GPtrArray *lines)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *text = words_join(lines, "\n");
 
-    for (size_t i = 0; i < json_array_size(lines); i++)
-        g_string_append_printf(text, "%s\n", text_at(lines, i));
-    add_block(report, lead, text->str);
+    add_block(report, lead, text);
 }
 
 /* Runs of the first release have stored them unmasked. */
-static void add_settings(GString *report, const json_t *settings)
+static void add_settings(GString *report, const GPtrArray *settings)
 {
-    g_autoptr(json_t) masked = json_array();
+    g_autoptr(GPtrArray) masked = words_new();
 
-    for (size_t i = 0; i < json_array_size(settings); i++) {
-        g_autofree char *setting = secret_masked(text_at(settings, i));
-
-        json_array_append_new(masked, text_value(setting));
-    }
+    for (guint i = 0; i < settings->len; i++)
+        g_ptr_array_add(masked, secret_masked(settings->pdata[i]));
     add_lines(report, "Settings:", masked);
 }
 
-GString *bug_report(const json_t *run, const json_t *finding, const json_t *facts)
+GString *bug_report(const struct run_info *run, const struct finding *finding,
+                    const struct exhibits *exhibits)
 {
-    const json_t *cell = json_object_get(facts, "cell");
+    const struct platform *platform = &run->platform;
+    const struct verdict *cell = exhibits->cell;
     GString *report = g_string_new(NULL);
 
-    add_prose(report, "# ", text_of(finding, "summary"), "\n\n## Platform\n\n");
-    add_prose(report, "- MPI: ", text_of(run, "mpi"), "\n");
-    add_prose(report, "- GPU back end: ", text_of(run, "gpu"), "\n");
-    add_prose(report, "- Device: ",
-              json_array_size(json_object_get(run, "devices")) > 0
-                  ? text_at(json_object_get(run, "devices"), 0)
-                  : "none",
-              flag_of(run, "simulated") ? ". **Simulated: this was not seen on GPU hardware.**\n"
-                                        : "\n");
-    g_string_append_printf(report, "- Ranks: %s\n", text_of(json_object_get(cell, "axes"), "np"));
-    add_prose(report, "- Found with Memtrix ", text_of(run, "memtrix"), "\n");
-    add_settings(report, json_object_get(json_object_get(run, "options"), "environment"));
+    add_prose(report, "# ", finding->summary, "\n\n## Platform\n\n");
+    add_prose(report, "- MPI: ", platform->mpi, "\n");
+    add_prose(report, "- GPU back end: ", platform->gpu, "\n");
+    add_prose(report, "- Device: ", *platform_device(platform) ? platform_device(platform) : "none",
+              platform->simulated ? ". **Simulated: this was not seen on GPU hardware.**\n" : "\n");
+    add_prose(report, "- Ranks: ", id_value(cell->id, "np"), "\n");
+    add_prose(report, "- Found with Memtrix ", run->release, "\n");
+    add_settings(report, run->settings.environment);
 
     g_string_append(report, "\n## Expected and found\n\nThe call should return, with the data that "
                             "the MPI standard defines.\n");
-    add_block(report, "The simplest cell that failed:", text_of(cell, "id"));
-    add_block(report, "Experiments on it showed:", text_of(finding, "simplest_summary"));
-    add_block(report, "Found:", text_of(cell, "message"));
-    add_lines(report, "Backtrace:", json_object_get(cell, "frames"));
-    add_lines(report, "Tests with this failure:", json_object_get(finding, "tests"));
+    add_block(report, "The simplest cell that failed:", cell->id->text);
+    add_block(report, "Experiments on it showed:", finding->simplest_summary);
+    add_block(report, "Found:", cell->message);
+    add_lines(report, "Backtrace:", cell->frames);
+    add_lines(report, "Tests with this failure:", finding->tests);
 
     g_string_append(report, "\n## To reproduce\n");
-    add_block(report, "Build `repro.c`, which exits non-zero while the bug is there:",
-              text_of(facts, "build"));
-    add_block(report, "Run it:", text_of(facts, "run"));
-    add_block(report, "What it gave:", text_of(facts, "output"));
-    add_block(report, "With Memtrix:", text_of(facts, "command"));
+    add_block(report,
+              "Build `repro.c`, which exits non-zero while the bug is there:", exhibits->build);
+    add_block(report, "Run it:", exhibits->run);
+    add_block(report, "What it gave:", exhibits->output);
+    add_block(report, "With Memtrix:", exhibits->command);
     return report;
 }

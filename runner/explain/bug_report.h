@@ -2,9 +2,20 @@
 #ifndef RUNNER_EXPLAIN_BUG_REPORT_H
 #define RUNNER_EXPLAIN_BUG_REPORT_H
 
-#include "runner/values.h"
+#include "runner/findings/finding.h"
+#include "runner/store/run_info.h"
 
-/* The facts have `cell` and `command`; and `build`, `run` and `output` if there is a reproducer. */
-GString *bug_report(const json_t *run, const json_t *finding, const json_t *facts);
+/* What the report shows beside the finding. */
+struct exhibits {
+    struct verdict *cell;
+    char *command;
+    char *build, *run, *output; /* null unless there is a reproducer */
+};
+
+void exhibits_drop_reproducer(struct exhibits *exhibits);
+void exhibits_clear(struct exhibits *exhibits);
+
+GString *bug_report(const struct run_info *run, const struct finding *finding,
+                    const struct exhibits *exhibits);
 
 #endif

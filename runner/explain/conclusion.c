@@ -1,64 +1,58 @@
 #include "runner/explain/conclusion.h"
 
+#include "runner/base/text.h"
 #include "runner/findings/sentence.h"
-#include "runner/text.h"
 
 #include <string.h>
 
-static bool has_text(const json_t *array, const char *text)
+static bool allows(const struct lab *lab, const struct clause *clause, const char *seen)
 {
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        if (strcmp(text_at(array, i), text) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool allows(const struct lab *lab, const char *axis, const json_t *values, const char *seen)
-{
+    const struct lab_axis *axis = lab_axis(lab, clause->fact);
     g_auto(GStrv) sides = g_strsplit(seen, "/", 2);
 
-    if (strcmp(axis, "memory") == 0)
-        return has_text(values, sides[0]) || has_text(values, sides[1]);
-    return has_text(values, seen) ||
-           (strcmp(seen, "default") == 0 && has_text(values, text_of(lab->implied, axis)));
+    if (strcmp(clause->fact, FACT_MEMORY) == 0)
+        return words_have(clause->values, sides[0]) || words_have(clause->values, sides[1]);
+    if (axis && axis->first_is_implied && strcmp(seen, DEFAULT_VALUE) == 0)
+        seen = axis->values->pdata[0];
+    return words_have(clause->values, seen);
 }
 
 /* The cells do not record their constructors, so that clause cannot be held against them. */
-static bool all_failures_meet(const struct lab *lab, json_t *when, const json_t *finding)
+static bool all_failures_meet(const struct lab *lab, const GPtrArray *when,
+                              const struct finding *finding)
 {
-    for (void *clause = json_object_iter(when); clause;
-         clause = json_object_iter_next(when, clause)) {
-        const char *axis = json_object_iter_key(clause);
-        json_t *seen = json_object_get(json_object_get(finding, "seen"),
-                                       strcmp(axis, "memory") == 0 ? "pair" : axis);
+    for (guint c = 0; c < when->len; c++) {
+        const struct clause *clause = when->pdata[c];
+        const struct clause *seen = condition_clause(
+            finding->seen, strcmp(clause->fact, FACT_MEMORY) == 0 ? FACT_PAIR : clause->fact);
 
-        for (void *value = json_object_iter(seen); value;
-             value = json_object_iter_next(seen, value)) {
-            if (!allows(lab, axis, json_object_iter_value(clause), json_object_iter_key(value)))
+        for (guint i = 0; seen && i < seen->values->len; i++) {
+            if (!allows(lab, clause, seen->values->pdata[i]))
                 return false;
         }
     }
     return true;
 }
 
-void conclude(const struct lab *lab, const json_t *point, json_t *when, const char *size,
-              json_t *finding)
+void conclude(const struct lab *lab, const struct cell_id *point, GPtrArray *when, enum size size,
+              struct finding *finding)
 {
-    g_autofree char *id = point_id(point);
-    g_autoptr(json_t) alone = json_pack("{s[s] ss ss sO ss}", "tests", text_of(point, "test"),
-                                        "status", text_of(finding, "status"), "symptom",
-                                        text_of(finding, "symptom"), "when", when, "size", size);
-    const bool is_above_others =
-        strcmp(size, "from") == 0 && id_bytes(id) > number_of(finding, "min_bytes");
+    g_autoptr(GPtrArray) tests = words_new();
+    struct finding alone = { .tests = tests,
+                             .status = finding->status,
+                             .symptom = finding->symptom,
+                             .when = when,
+                             .size = size,
+                             .min_bytes = id_bytes(point) };
 
-    set_number(alone, "min_bytes", id_bytes(id));
-    sentence_write(alone);
-    set_text(finding, "simplest_summary", text_of(alone, "summary"));
+    words_add_once(tests, point->test);
+    sentence_write(&alone);
+    finding->simplest_summary = alone.summary;
     if (!all_failures_meet(lab, when, finding))
         return;
-    json_object_set(finding, "when", when);
-    set_number(finding, "passes", 0);
-    if (!is_above_others)
-        set_text(finding, "size", size);
+    g_ptr_array_unref(finding->when);
+    finding->when = g_ptr_array_ref(when);
+    finding->passes = 0;
+    if (size != SIZE_FROM || alone.min_bytes <= finding->min_bytes)
+        finding->size = size;
 }

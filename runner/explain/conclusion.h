@@ -6,9 +6,9 @@
 
 #define NOT_NARROWED "not narrowed down in time"
 
-/* Sets the finding's "simplest_summary". The condition and the size become the finding's own only
+/* Sets the finding's `simplest_summary`. The condition and the size become the finding's own only
  * if all of its failures meet them. */
-void conclude(const struct lab *lab, const json_t *point, json_t *when, const char *size,
-              json_t *finding);
+void conclude(const struct lab *lab, const struct cell_id *point, GPtrArray *when, enum size size,
+              struct finding *finding);
 
 #endif

@@ -1,8 +1,7 @@
 #include "runner/explain/confirm.h"
 
-#include "runner/explain/repro.h"
-#include "runner/findings/symptom.h"
-#include "runner/text.h"
+#include "runner/base/text.h"
+#include "runner/repro/source.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -11,25 +10,21 @@
 #define BUILD_SECONDS 120
 #define SHOWN_LINES 16
 
-static enum news keep_line(const char *line, void *output)
-{
-    transcript_add(output, line);
-    return NO_NEWS;
-}
+struct attempt {
+    struct trials *trials;
+    const struct lab *lab;
+    const struct cell_id *point;
+    const char *folder;
+    struct exhibits *exhibits;
+};
 
-/* Runs and clears the command, and gives its output. */
-static char *run_command(struct command *command, guint64 limit, struct ending *ending)
+static char *output_of(const struct command *command, guint64 limit, struct ending *ending)
 {
-    struct transcript output = transcript_new();
-    const bool ran =
-        process_run(command, limit, &(struct observer){ keep_line, NULL, &output }, ending, NULL);
-    char *text = transcript_text(&output);
+    g_auto(Transcript) output = transcript_new();
 
-    if (!ran)
+    if (!transcript_capture(&output, command, limit, NO_NEWS, ending, NULL))
         ending->how = ENDING_STOPPED;
-    transcript_clear(&output);
-    command_clear(command);
-    return text;
+    return transcript_text(&output);
 }
 
 /* The output's head, and how the command ended. */
@@ -54,11 +49,10 @@ static void add_flags(GPtrArray *words, const char *flags)
 }
 
 /* With the compiler and the flags of our own build, since some MPIs' wrappers need setting up. */
-static char *build(const struct lab *lab, const struct vendor *vendor, const char *folder,
-                   json_t *facts)
+static char *build(const struct attempt *attempt, const struct vendor *vendor)
 {
-    const struct face *face = &lab->run->launcher.face;
-    struct command command = command_new(folder, NULL);
+    const struct face *face = &attempt->trials->site->launcher.face;
+    g_auto(Command) command = command_new(attempt->folder, NULL);
     g_autofree char *usual = g_strconcat("mpicc repro.c -o repro ", vendor->usual_flags, NULL);
     struct ending ending;
 
@@ -67,101 +61,90 @@ static char *build(const struct lab *lab, const struct vendor *vendor, const cha
         words_add(command.words, "-L%s", face->path);
     add_flags(command.words, vendor->flags);
     add_flags(command.words, MEMTRIX_MPI_FLAGS);
-    set_text(facts, "build", g_strchomp(usual));
+    replace_text(&attempt->exhibits->build, g_strchomp(usual));
 
-    g_autofree char *output = run_command(&command, BUILD_SECONDS, &ending);
-    return ending.how == ENDING_EXITED && ending.status == 0
-               ? NULL
-               : abridge("it did not build: ", output, &ending);
+    g_autofree char *output = output_of(&command, BUILD_SECONDS, &ending);
+    return ending_is_clean(&ending) ? NULL : abridge("it did not build: ", output, &ending);
 }
 
-static bool fails_alike(const json_t *finding, const struct ending *ending, const char *output)
+static bool fails_alike(const struct finding *finding, const struct ending *ending,
+                        const char *output)
 {
+    const struct symptom *symptom = &finding->symptom;
     const bool found_wrong = strstr(output, REPRO_COMPLAINT);
-    g_auto(GStrv) pieces = g_strsplit(text_of(finding, "symptom"), "\"", 3);
 
     /* A job that dies in MPI_Init, or with another error than the cell's, shows something else. */
     if (!strstr(output, REPRO_STARTED) ||
-        (g_strv_length(pieces) == 3 && !strstr(output, pieces[1])))
+        (symptom->kind == MTEST_ERROR_RETURN && !strstr(output, symptom->text)))
         return false;
-    if (strcmp(text_of(finding, "status"), "timeout") == 0)
+    if (finding->status == STATUS_TIMEOUT)
         return ending->how == ENDING_TIMED_OUT;
     if (ending->how != ENDING_EXITED || ending->status == 0 || ending->status == 127 ||
         strstr(output, REPRO_OWN_ERROR))
         return false;
-    return strcmp(text_of(finding, "symptom"), WRONG_DATA) == 0
-               ? found_wrong
-               : strcmp(text_of(finding, "status"), "crash") != 0 || !found_wrong;
+    return symptom_is_wrong_data(symptom) ? found_wrong
+                                          : finding->status != STATUS_CRASH || !found_wrong;
 }
 
-static char *launch(const struct lab *lab, const json_t *point, const char *program, json_t *facts)
+static char *launch(const struct attempt *attempt, const char *program)
 {
-    struct list_line *line = list_line_new(program, "repro", "");
+    const struct trials *trials = attempt->trials;
+    struct list_line *line = list_line_like(trials->job->line, program);
     g_autoptr(GPtrArray) settings = words_new();
-    g_autofree char *scratch = g_steal_pointer(&lab->run->launcher.scratch);
+    g_auto(Command) command = launcher_command(
+        &trials->site->launcher,
+        (struct launch_request){ line, trials->job->profile, id_number(attempt->point, "np"), NULL,
+                                 settings });
     struct ending ending;
+    g_autofree char *output =
+        output_of(&command, trials_time_limit(trials, attempt->lab, attempt->point), &ending);
 
-    line->ranks = point_number(point, "np");
-    words_extend(line->environment, lab->job->line->environment);
-    words_extend(line->launcher_arguments, lab->job->line->launcher_arguments);
-    line->replaces_launcher_arguments = lab->job->line->replaces_launcher_arguments;
-
-    struct command command =
-        launcher_command(&lab->run->launcher, line, lab->job->profile, settings);
-    g_autofree char *text = command_text(&command);
-    g_autofree char *output = run_command(&command, lab_time_limit(lab, point), &ending);
-    lab->run->launcher.scratch = g_steal_pointer(&scratch);
+    attempt->exhibits->run = command_text(&command);
+    attempt->exhibits->output = abridge("", output, &ending);
     list_line_free(line);
-    set_text(facts, "run", text);
-
-    g_autofree char *shown = abridge("", output, &ending);
-    set_text(facts, "output", shown);
-    return fails_alike(lab->finding, &ending, output)
+    return fails_alike(attempt->lab->finding, &ending, output)
                ? NULL
                : abridge("it did not fail in the same way: ", output, &ending);
 }
 
-static char *try_reproducer(const struct lab *lab, const json_t *point, const struct vendor *vendor,
-                            const char *folder, json_t *facts)
+static char *try_reproducer(const struct attempt *attempt, const struct vendor *vendor)
 {
-    const char *own = text_of(lab->finding, "simplest_summary");
+    const struct finding *finding = attempt->lab->finding;
     g_autoptr(GString) source =
-        repro_source(point, vendor, *own ? own : text_of(lab->finding, "summary"));
-    g_autofree char *path = g_build_filename(folder, "repro.c", NULL),
-                    *program = g_build_filename(folder, "repro", NULL);
-    g_autofree char *kept = g_build_filename(folder, "unconfirmed.c", NULL);
+        repro_source(attempt->point, vendor,
+                     finding->simplest_summary ? finding->simplest_summary : finding->summary);
+    g_autofree char *path = g_build_filename(attempt->folder, "repro.c", NULL);
+    g_autofree char *program = g_build_filename(attempt->folder, "repro", NULL);
+    g_autofree char *kept = g_build_filename(attempt->folder, "unconfirmed.c", NULL);
+    GError **error = &attempt->trials->error;
 
     if (!source)
         return g_strdup(
             "there are reproducers for the point-to-point, collective and one-sided calls only");
-    if (!save_text(path, source, &lab->run->error))
+    if (*error || !save_text(path, source, error))
         return g_strdup("it could not be written");
 
-    char *problem = build(lab, vendor, folder, facts);
+    char *problem = build(attempt, vendor);
     if (!problem)
-        problem = launch(lab, point, program, facts);
-    if (problem) {
-        json_object_del(facts, "build");
-        json_object_del(facts, "run");
-        json_object_del(facts, "output");
-        if (g_rename(path, kept) != 0)
-            cannot_write(kept, &lab->run->error);
-    } else if (g_remove(kept) != 0 && errno != ENOENT) {
-        cannot_write(kept, &lab->run->error);
-    }
+        problem = launch(attempt, program);
+    if (problem)
+        exhibits_drop_reproducer(attempt->exhibits);
+    if (problem ? g_rename(path, kept) != 0 : g_remove(kept) != 0 && errno != ENOENT)
+        cannot_write(kept, error);
     return problem;
 }
 
-char *confirm_reproducer(const struct lab *lab, const json_t *point, const char *folder,
-                         json_t *facts)
+char *confirm_reproducer(struct trials *trials, const struct lab *lab, const struct cell_id *point,
+                         const char *folder, struct exhibits *exhibits)
 {
-    const char *gpu = lab->run->platform.gpu;
+    const struct attempt attempt = { trials, lab, point, folder, exhibits };
+    const char *gpu = trials->site->platform.gpu;
     const struct vendor *needed = repro_vendor(point, gpu), *present = repro_vendor_of(gpu);
-    char *problem = try_reproducer(lab, point, needed, folder, facts);
+    char *problem = try_reproducer(&attempt, needed);
 
     if (!problem || needed == present)
         return problem;
     /* With a GPU in use, as in the cell, an MPI takes other paths even for host memory. */
     g_free(problem);
-    return try_reproducer(lab, point, present, folder, facts);
+    return try_reproducer(&attempt, present);
 }

@@ -2,11 +2,12 @@
 #ifndef RUNNER_EXPLAIN_CONFIRM_H
 #define RUNNER_EXPLAIN_CONFIRM_H
 
-#include "runner/explain/lab.h"
+#include "runner/explain/bug_report.h"
+#include "runner/explain/trials.h"
 
-/* If it fails as the finding does, adds `build`, `run` and `output` to the facts and returns null.
- * Otherwise it leaves no repro.c, and returns why. */
-char *confirm_reproducer(const struct lab *lab, const json_t *point, const char *folder,
-                         json_t *facts);
+/* If it fails as the finding does, adds it to the exhibits and returns null. Otherwise it leaves no
+ * repro.c, and returns why. */
+char *confirm_reproducer(struct trials *trials, const struct lab *lab, const struct cell_id *point,
+                         const char *folder, struct exhibits *exhibits);
 
 #endif

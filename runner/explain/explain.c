@@ -1,235 +1,249 @@
 #include "runner/explain/explain.h"
 
 #include "dtp/content.h"
-#include "mtest/protocol.h"
-#include "runner/execute.h"
-#include "runner/explain/bug_report.h"
+#include "runner/base/text.h"
 #include "runner/explain/conclusion.h"
 #include "runner/explain/confirm.h"
 #include "runner/explain/narrow.h"
-#include "runner/findings/findings.h"
+#include "runner/findings/grouping.h"
 #include "runner/findings/sentence.h"
-#include "runner/scratch.h"
-#include "runner/text.h"
+#include "runner/run/execute.h"
+#include "runner/run/selection.h"
+#include "runner/supervise/probe.h"
+#include "runner/supervise/scratch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_SECONDS 600
 #define EARLIER_CELLS 30
 
-static bool take_evidence(json_t *cell, void *evidence, GError **error G_GNUC_UNUSED)
+struct inquiry {
+    const struct results *results;
+    GPtrArray *findings;
+    GHashTable *examples; /* their verdicts, by id */
+    struct plan plan;
+    struct trials trials;
+};
+
+static bool take_evidence(const struct verdict *verdict, void *evidence,
+                          GError **error G_GNUC_UNUSED)
 {
-    evidence_take(evidence, cell);
+    evidence_take(evidence, verdict);
     return true;
 }
 
-static bool take_example(json_t *cell, void *examples, GError **error G_GNUC_UNUSED)
+static bool take_example(const struct verdict *verdict, void *examples,
+                         GError **error G_GNUC_UNUSED)
 {
-    if (json_object_get(examples, text_of(cell, "id")))
-        json_object_set(examples, text_of(cell, "id"), cell);
+    if (g_hash_table_contains(examples, verdict->id->text))
+        g_hash_table_insert(examples, g_strdup(verdict->id->text), verdict_copy(verdict));
     return true;
 }
 
-/* Fills `examples` with their cells, by id. */
-static json_t *read_findings(const char *folder, json_t *examples, GError **error)
+/* Fills `ids` with those of the examples. */
+static bool read_findings(struct inquiry *inquiry, GPtrArray *ids, GError **error)
 {
+    const char *folder = inquiry->results->folder;
     struct evidence evidence;
 
     evidence_open(&evidence);
 
-    g_autoptr(json_t) findings =
-        journal_read(folder, CELLS_FILE, take_evidence, &evidence, NULL, error)
-            ? findings_of(&evidence)
-            : NULL;
+    const bool is_read = journal_read(folder, CELLS_FILE, take_evidence, &evidence, NULL, error);
+    inquiry->findings = findings_of(&evidence);
     evidence_clear(&evidence);
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *ids = json_object_get(json_array_get(findings, i), "examples");
-
-        for (size_t e = 0; e < json_array_size(ids); e++)
-            json_object_set_new(examples, text_at(ids, e), json_null());
-    }
-    return findings && journal_read(folder, CELLS_FILE, take_example, examples, NULL, error)
-               ? g_steal_pointer(&findings)
-               : NULL;
+    for (guint i = 0; i < inquiry->findings->len; i++)
+        words_extend(ids, ((struct finding *)inquiry->findings->pdata[i])->examples);
+    for (guint i = 0; i < ids->len; i++)
+        g_hash_table_insert(inquiry->examples, g_strdup(ids->pdata[i]), NULL);
+    return is_read &&
+           journal_read(folder, CELLS_FILE, take_example, inquiry->examples, NULL, error);
 }
 
 /* With the key that its own id gave it, so that its data and layouts stay as it changes. */
-static json_t *point_of(const struct run *run, const struct cell *cell)
+static const struct cell_id *point_of(const struct trials *trials, struct lab *lab,
+                                      const struct cell *cell)
 {
-    g_autofree char *id = g_strndup(cell->id, strlen(cell->id) - strlen(cell->test->job->suffix));
+    g_autofree char *id = job_own_id(trials->job, cell->id);
     g_autofree char *key =
-        g_strdup_printf("%" G_GINT64_MODIFIER "x", dtp_mix_text(run->options.seed, id));
-    json_t *point = point_parse(id);
+        g_strdup_printf("%" G_GINT64_MODIFIER "x", dtp_mix_text(trials->site->options->seed, id));
+    const struct cell_id *point = lab_point(lab, id);
 
-    set_text(point, MTEST_KEY_AXIS, key);
-    return point;
+    return id_has(point, MTEST_KEY_AXIS) ? point : lab_vary(lab, point, MTEST_KEY_AXIS, key);
 }
 
-static bool fails_after_earlier_cells(struct lab *lab, const struct cell *cell, const json_t *point)
+static bool fails_after_earlier_cells(const struct trials *trials, struct lab *lab,
+                                      const struct cell *cell)
 {
-    const GPtrArray *cells = cell->test->cells;
-    g_autoptr(json_t) points = json_array();
+    const struct cell_id *point = point_of(trials, lab, cell);
+    GPtrArray *cells = cell->test->cells;
+    g_autoptr(GPtrArray) points = g_ptr_array_new();
     guint place = 0;
 
-    g_ptr_array_find((GPtrArray *)cells, cell, &place);
+    g_ptr_array_find(cells, cell, &place);
     for (guint i = place - MIN(place, EARLIER_CELLS); i <= place; i++)
-        json_array_append_new(points, point_of(lab->run, cells->pdata[i]));
+        g_ptr_array_add(points, (void *)point_of(trials, lab, cells->pdata[i]));
     lab_forget(lab, point);
     lab_run(lab, points);
     return place > 0 && lab_try(lab, point) == FAILS;
 }
 
 /* The command that runs one point, with no runner. */
-static char *command_for(const struct lab *lab, const json_t *point)
+static char *command_for(const struct trials *trials, const struct cell_id *point)
 {
-    struct run *run = lab->run;
-    struct list_line line = *lab->job->line;
-    g_autofree char *id = point_id(point), *scratch = g_steal_pointer(&run->launcher.scratch);
+    const struct job *job = trials->job;
+    g_auto(Command) command = launcher_command(
+        &trials->site->launcher,
+        (struct launch_request){ job->line, job->profile, .ranks = id_number(point, "np") });
 
-    line.ranks = point_number(point, "np");
-
-    struct command command = launcher_command(&run->launcher, &line, lab->job->profile, NULL);
-    words_add(command.words, "-gpu=%s", run->platform.gpu);
-    words_add(command.words, "-cell=%s", id);
-
-    char *text = command_text(&command);
-    command_clear(&command);
-    run->launcher.scratch = g_steal_pointer(&scratch);
-    return text;
+    words_add(command.words, "-gpu=%s", trials->site->platform.gpu);
+    words_add(command.words, "-cell=%s", point->text);
+    return command_text(&command);
 }
 
-static void study(struct lab *lab, const json_t *example, json_t *finding, const char *folder,
-                  json_t *facts)
+static void study(struct trials *trials, struct lab *lab, const struct cell_id *example,
+                  struct finding *finding, const char *folder, struct exhibits *exhibits)
 {
-    g_autoptr(json_t) simplest = narrow_down(lab, example, finding);
-    g_autofree char *id = point_id(simplest), *command = command_for(lab, simplest);
+    const struct cell_id *simplest = narrow_down(lab, example, finding);
 
     sentence_write(finding);
-    set_text(finding, "simplest", id);
-    set_text(facts, "command", command);
-    json_object_set(facts, "cell", (json_t *)lab_verdict(lab, simplest));
-
-    g_autofree char *problem = run_goes_on(lab->run)
-                                   ? confirm_reproducer(lab, simplest, folder, facts)
-                                   : g_strdup("the run was stopped");
-    set_text(finding, "no_repro", problem);
+    finding->simplest = g_strdup(simplest->text);
+    exhibits_clear(exhibits);
+    *exhibits = (struct exhibits){ verdict_copy(lab_verdict(lab, simplest)),
+                                   .command = command_for(trials, simplest) };
+    finding->no_repro = trials_are_stopped(trials)
+                            ? g_strdup("the run was stopped")
+                            : confirm_reproducer(trials, lab, simplest, folder, exhibits);
 }
 
-/* Tries the examples until one fails alone. Returns what became of them. */
-static const char *experiment(struct run *run, json_t *finding, gint64 deadline, const char *folder,
-                              json_t *facts)
+/* Tries the examples until one fails alone. */
+static void experiment(struct inquiry *inquiry, struct finding *finding, const char *folder,
+                       struct exhibits *exhibits)
 {
-    const json_t *examples = json_object_get(finding, "examples");
-    const char *repeats = "untried";
+    struct trials *trials = &inquiry->trials;
 
-    for (size_t i = 0; i < json_array_size(examples) && strcmp(repeats, "alone") != 0; i++) {
-        const struct cell *cell = g_hash_table_lookup(run->plan.cells, text_at(examples, i));
-        struct lab lab;
+    finding->repeats = REPEATS_UNTRIED;
+    for (guint i = 0; i < finding->examples->len && finding->repeats != REPEATS_ALONE; i++) {
+        const struct cell *cell =
+            g_hash_table_lookup(inquiry->plan.cells, finding->examples->pdata[i]);
 
-        if (!cell || !cell->test->job->is_matrix)
+        if (!cell || !job_is_matrix(cell->test->job))
             continue;
-        lab_open(&lab, run, cell->test->job, finding, deadline);
+        trials->job = cell->test->job;
 
-        g_autoptr(json_t) point = point_of(run, cell);
-        if (lab_has_time(&lab) && lab_learn_axes(&lab, point) && lab_try(&lab, point) == FAILS) {
-            repeats = "alone";
-            study(&lab, point, finding, folder, facts);
-        } else if (lab_verdict(&lab, point) && strcmp(repeats, "after_earlier_cells") != 0) {
-            repeats = fails_after_earlier_cells(&lab, cell, point) ? "after_earlier_cells" : "no";
+        struct lab lab = lab_new(trials_apparatus(trials), finding);
+        const struct cell_id *point = point_of(trials, &lab, cell);
+        if (lab_has_time(&lab) && trials_learn_axes(trials, &lab, point) &&
+            lab_try(&lab, point) == FAILS) {
+            finding->repeats = REPEATS_ALONE;
+            study(trials, &lab, point, finding, folder, exhibits);
+        } else if (lab_verdict(&lab, point) && finding->repeats != REPEATS_AFTER_EARLIER_CELLS) {
+            finding->repeats = fails_after_earlier_cells(trials, &lab, cell)
+                                   ? REPEATS_AFTER_EARLIER_CELLS
+                                   : REPEATS_NOT;
         }
-        add_to_count(finding, "experiments", lab.experiments);
+        finding->experiments += lab.experiments;
         lab_clear(&lab);
     }
-    return repeats;
 }
 
-static void explain_finding(struct run *run, json_t *finding, size_t number, const json_t *examples,
-                            gint64 deadline)
+static void explain_finding(struct inquiry *inquiry, struct finding *finding, guint number)
 {
-    json_t *first = json_object_get(examples, text_at(json_object_get(finding, "examples"), 0));
-    g_autoptr(json_t) facts =
-        json_pack("{sO ss}", "cell", first, "command", text_of(first, "rerun"));
-    g_autofree char *name = g_strdup_printf("findings/%02zu", number);
-    g_autofree char *results = realpath(run->results.folder, NULL);
+    const struct verdict *first =
+        g_hash_table_lookup(inquiry->examples, finding->examples->pdata[0]);
+    g_autofree char *name = g_strdup_printf("findings/%02u", number);
+    g_autofree char *results = realpath(inquiry->results->folder, NULL);
     g_autofree char *folder = g_build_filename(results, name, NULL),
                     *path = g_build_filename(folder, "report.md", NULL);
+    GError **error = &inquiry->trials.error;
 
     if (g_mkdir_with_parents(folder, 0777) != 0) {
-        cannot_write(folder, &run->error);
+        cannot_write(folder, error);
         return;
     }
 
-    const char *repeats = experiment(run, finding, deadline, folder, facts);
-    set_text(finding, "repeats", repeats);
-    if (strcmp(repeats, "no") == 0)
-        set_text(finding, "caveat", "it did not happen again");
-    else if (strcmp(repeats, "after_earlier_cells") == 0)
-        set_text(finding, "caveat", "it needs the cells that ran before it");
-    else if (strcmp(repeats, "untried") == 0 && g_get_monotonic_time() >= deadline)
-        set_text(finding, "caveat", NOT_NARROWED);
+    struct exhibits exhibits = { verdict_copy(first), .command = g_strdup(first->rerun) };
+    experiment(inquiry, finding, folder, &exhibits);
+    if (finding->repeats == REPEATS_NOT)
+        finding->caveat = "it did not happen again";
+    else if (finding->repeats == REPEATS_AFTER_EARLIER_CELLS)
+        finding->caveat = "it needs the cells that ran before it";
+    else if (finding->repeats == REPEATS_UNTRIED &&
+             g_get_monotonic_time() >= inquiry->trials.deadline)
+        finding->caveat = NOT_NARROWED;
     sentence_write(finding);
-    if (json_object_get(facts, "run"))
-        json_object_set_new(finding, "repro", json_sprintf("%s/repro.c", name));
+    if (exhibits.run)
+        finding->repro = g_strconcat(name, "/repro.c", NULL);
 
-    g_autoptr(GString) report = bug_report(run->results.run, finding, facts);
-    if (!run->error && save_text(path, report, &run->error))
-        json_object_set_new(finding, "report", json_sprintf("%s/report.md", name));
+    g_autoptr(GString) report = bug_report(&inquiry->results->run, finding, &exhibits);
+    if (!*error && save_text(path, report, error))
+        finding->report = g_strconcat(name, "/report.md", NULL);
+    exhibits_clear(&exhibits);
 }
 
-static void explain_findings(struct run *run, json_t *findings, const json_t *examples)
+static void explain_findings(struct inquiry *inquiry, const struct options *options)
 {
-    const gint64 end =
-        run->deadline ? run->deadline : run->started + (gint64)DEFAULT_SECONDS * G_USEC_PER_SEC;
-    const size_t count = json_array_size(findings);
+    const gint64 end = options->deadline
+                           ? options->deadline
+                           : options->started + (gint64)DEFAULT_SECONDS * G_USEC_PER_SEC;
+    const guint count = inquiry->findings->len;
 
-    for (size_t i = 0; i < count && run_goes_on(run); i++) {
-        json_t *finding = json_array_get(findings, i);
+    for (guint i = 0; i < count && !trials_are_stopped(&inquiry->trials); i++) {
+        struct finding *finding = inquiry->findings->pdata[i];
         const gint64 now = g_get_monotonic_time();
 
-        print_text("Finding %zu of %zu: %s", i + 1, count, text_of(finding, "summary"));
+        print_text("Finding %u of %u: %s", i + 1, count, finding->summary);
         /* Most need less than their share, and the largest come first, so each may take more. */
-        explain_finding(run, finding, i + 1, examples,
-                        now + 2 * (end - now) / (gint64)MIN(count - i + 1, 8));
-        print_text("  %" G_GUINT64_FORMAT " experiments in %.0f s; %s",
-                   number_of(finding, "experiments"),
+        inquiry->trials.deadline = now + 2 * (end - now) / MIN(count - i + 1, 8);
+        explain_finding(inquiry, finding, i + 1);
+        print_text("  %u experiments in %.0f s; %s", finding->experiments,
                    (double)(g_get_monotonic_time() - now) / G_USEC_PER_SEC,
-                   *text_of(finding, "repro") ? "the reproducer fails too" : "no reproducer");
+                   finding->repro ? "the reproducer fails too" : "no reproducer");
     }
 }
 
-static bool prepare_experiments(struct run *run)
+static bool run_experiments(struct inquiry *inquiry, const struct options *options,
+                            const struct suite *suite, GError **error)
 {
-    g_autofree char *path =
-        g_build_filename(run->results.folder, "findings", "experiments.jsonl", NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
+    const struct results *results = inquiry->results;
+    g_autofree char *folder = g_build_filename(results->folder, "findings", NULL);
+    g_autofree char *path = g_build_filename(folder, "experiments.jsonl", NULL);
+    g_auto(Site) site = { 0 };
 
-    if (!execute_plan(run) || !execute_probe(run) || !execute_check_platform(run))
+    if (!site_open(&site, options, suite, error) || !probe_site(&site, &inquiry->plan, error) ||
+        !check_same_platform(&site, &results->run, error) ||
+        !probe_scratch(&site, &inquiry->plan, results->folder, error))
         return false;
     if (g_file_test(folder, G_FILE_TEST_IS_DIR))
         scratch_folder_remove(folder);
-    run->aside = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
-    if (!run->aside)
-        return cannot_write(path, &run->error);
-    run->progress.interval = G_MAXINT64;
-    run->launcher.scratch = scratch_folder_make(run->results.folder, &run->error);
-    return run->launcher.scratch != NULL;
+
+    FILE *journal = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
+    if (!journal)
+        return cannot_write(path, error);
+    inquiry->trials = (struct trials){ .site = &site, .journal = journal };
+    explain_findings(inquiry, options);
+    *error = inquiry->trials.error;
+    inquiry->trials = (struct trials){ .site = NULL };
+    return (fclose(journal) == 0 || cannot_write(path, *error ? NULL : error)) && !*error;
 }
 
-bool explain_run(struct run *run)
+bool explain(struct results *results, const struct options *options, const struct suite *suite,
+             GError **error)
 {
-    g_autoptr(json_t) examples = json_object();
-    g_autoptr(json_t) findings = read_findings(run->results.folder, examples, &run->error);
-    g_autofree char *path = g_build_filename(run->results.folder, FINDINGS_FILE, NULL);
+    g_autoptr(GHashTable) examples =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, verdict_free);
+    g_autoptr(GPtrArray) ids = words_new();
+    struct inquiry inquiry = { .results = results, .examples = examples };
+    bool ok = read_findings(&inquiry, ids, error);
 
-    if (findings && json_array_size(findings) == 0)
+    if (ok && ids->len == 0)
         print_text("There is no new failure to explain.");
-    else if (findings && prepare_experiments(run))
-        explain_findings(run, findings, examples);
-    if (run->launcher.scratch)
-        scratch_folder_remove(run->launcher.scratch);
-    if (run->aside && fclose(g_steal_pointer(&run->aside)) != 0 && !run->error)
-        cannot_write(run->results.folder, &run->error);
-    return !run->error && value_save(findings, path, &run->error) &&
-           results_mark_explained(&run->results, &run->error);
+    else
+        ok = ok && select_cells(&inquiry.plan, ids, options, suite, error) &&
+             run_experiments(&inquiry, options, suite, error);
+    results->run.explained = true;
+    ok = ok && findings_save(inquiry.findings, results->folder, error) &&
+         run_info_save(&results->run, results->folder, error);
+    plan_clear(&inquiry.plan);
+    g_ptr_array_unref(inquiry.findings);
+    return ok;
 }

@@ -2,9 +2,11 @@
 #ifndef RUNNER_EXPLAIN_EXPLAIN_H
 #define RUNNER_EXPLAIN_EXPLAIN_H
 
-#include "runner/run.h"
+#include "runner/cli/suite.h"
+#include "runner/store/results.h"
 
-/* The run's results are open. Sets run->error if it fails. */
-bool explain_run(struct run *run);
+/* The results are open. */
+bool explain(struct results *results, const struct options *options, const struct suite *suite,
+             GError **error);
 
 #endif

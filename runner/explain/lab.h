@@ -1,9 +1,9 @@
-/* Runs experiments on one finding: cells like its example, from the same list line. */
+/* Experiments on one finding. A point is the id of a cell like its example, as its program spells
+ * it. The lab owns all points, and equal ones are the same pointer. */
 #ifndef RUNNER_EXPLAIN_LAB_H
 #define RUNNER_EXPLAIN_LAB_H
 
-#include "runner/explain/point.h"
-#include "runner/run.h"
+#include "runner/findings/finding.h"
 
 enum outcome {
     PASSES,
@@ -11,34 +11,54 @@ enum outcome {
     UNKNOWN, /* skipped, failed in another way, or out of time */
 };
 
+struct lab;
+
+/* What runs the cells. */
+struct apparatus {
+    /* Runs points with one rank count, and hands each verdict to lab_record. */
+    void (*run)(struct lab *lab, const GPtrArray *points, void *data);
+    bool (*has_time)(void *data);
+    void *data;
+};
+
+struct lab_axis {
+    char *name;
+    GPtrArray *values;     /* in order */
+    bool first_is_implied; /* ids leave it out */
+};
+
 struct lab {
-    struct run *run;
-    const struct job *job;
-    const json_t *finding;
-    gint64 deadline;
-    json_t *verdicts; /* by id, with the job's suffix */
-    json_t *shapes;   /* those that the ranks drew, as keys */
-    json_t *values;   /* of each axis, in order; "" stands for the one that ids leave out */
-    json_t *implied;  /* the name of that one */
+    struct apparatus apparatus;
+    const struct finding *finding;
+    GHashTable *points;   /* by text */
+    GHashTable *verdicts; /* by point */
+    GPtrArray *shapes;    /* those that the ranks drew */
+    GPtrArray *axes;      /* "even" stands for both sides */
     guint experiments;
 };
 
-void lab_open(struct lab *lab, struct run *run, const struct job *job, const json_t *finding,
-              gint64 deadline);
-/* Asks the program for the axes of this point's test. */
-bool lab_learn_axes(struct lab *lab, const json_t *point);
+struct lab lab_new(struct apparatus apparatus, const struct finding *finding);
 void lab_clear(struct lab *lab);
 
-bool lab_has_time(const struct lab *lab);
-/* Runs those of the points that have not run, in one launch unless they end it. All have one np. */
-void lab_run(struct lab *lab, const json_t *points);
-void lab_forget(struct lab *lab, const json_t *point);
-/* Runs the point alone, unless it has run. */
-enum outcome lab_try(struct lab *lab, const json_t *point);
-/* Null if it has not run. */
-const json_t *lab_verdict(const struct lab *lab, const json_t *point);
+void lab_add_value(struct lab *lab, const char *axis, const char *value, bool is_implied);
+/* Null if the test lacks it. */
+const struct lab_axis *lab_axis(const struct lab *lab, const char *name);
 
-/* How long one experiment may be silent. */
-guint64 lab_time_limit(const struct lab *lab, const json_t *point);
+const struct cell_id *lab_point(struct lab *lab, const char *text);
+/* The point with one axis changed. Another type keeps the payload. */
+const struct cell_id *lab_vary(struct lab *lab, const struct cell_id *point, const char *axis,
+                               const char *value);
+const struct cell_id *lab_vary_number(struct lab *lab, const struct cell_id *point,
+                                      const char *axis, guint64 number);
+
+bool lab_has_time(const struct lab *lab);
+/* Runs those of the points that have not run, in one launch unless they end it. */
+void lab_run(struct lab *lab, const GPtrArray *points);
+/* Runs the point alone, unless it has run. */
+enum outcome lab_try(struct lab *lab, const struct cell_id *point);
+void lab_record(struct lab *lab, const struct cell_id *point, const struct verdict *verdict);
+/* Null if it has not run. */
+const struct verdict *lab_verdict(const struct lab *lab, const struct cell_id *point);
+void lab_forget(struct lab *lab, const struct cell_id *point);
 
 #endif

@@ -1,9 +1,9 @@
 #include "runner/explain/narrow.h"
 
 #include "mtest/protocol.h"
+#include "runner/base/text.h"
 #include "runner/explain/conclusion.h"
 #include "runner/explain/shape.h"
-#include "runner/text.h"
 
 #include <string.h>
 
@@ -11,65 +11,56 @@
  * passes. */
 enum { FIRST_VALUES = 7 };
 
-/* Consumes the candidate, and moves to it if it fails. */
-static bool move_if_failing(struct lab *lab, json_t **point, json_t *candidate)
+static bool move_if_failing(struct lab *lab, const struct cell_id **point,
+                            const struct cell_id *candidate)
 {
-    const bool fails = lab_try(lab, candidate) == FAILS;
+    const bool moves = candidate != *point && lab_try(lab, candidate) == FAILS;
 
-    json_decref(fails ? *point : candidate);
-    if (fails)
+    if (moves)
         *point = candidate;
-    return fails;
+    return moves;
 }
 
-static json_t *with_value(const json_t *point, const char *axis, const char *value)
+static const struct cell_id *with_pair(struct lab *lab, const struct cell_id *point,
+                                       const char *even, const char *odd)
 {
-    return point_with(point, axis, *value ? value : NULL);
+    return lab_vary(lab, lab_vary(lab, point, "even", even), "odd", odd);
 }
 
-static void simplify(struct lab *lab, json_t **point)
+static void simplify(struct lab *lab, const struct cell_id **point)
 {
-    const char *host = text_at(json_object_get(lab->values, "even"), 0);
-    g_autoptr(json_t) half = point_with(*point, "even", host);
+    const char *host = lab_axis(lab, "even")->values->pdata[0];
 
-    if (!move_if_failing(lab, point, point_with(half, "odd", host)) &&
-        !move_if_failing(lab, point, json_incref(half)))
-        move_if_failing(lab, point, point_with(*point, "odd", host));
+    if (!move_if_failing(lab, point, with_pair(lab, *point, host, host)) &&
+        !move_if_failing(lab, point, lab_vary(lab, *point, "even", host)))
+        move_if_failing(lab, point, lab_vary(lab, *point, "odd", host));
     /* An axis may be free only once another has its default. */
     for (bool moved = true; moved;) {
         moved = false;
-        for (void *entry = json_object_iter(lab->values); entry;
-             entry = json_object_iter_next(lab->values, entry)) {
-            const char *axis = json_object_iter_key(entry),
-                       *first = text_at(json_object_iter_value(entry), 0);
+        for (guint i = 0; i < lab->axes->len; i++) {
+            const struct lab_axis *axis = lab->axes->pdata[i];
 
-            if (strcmp(axis, "even") != 0 && !point_is(*point, axis, first))
-                moved |= move_if_failing(lab, point, with_value(*point, axis, first));
+            if (strcmp(axis->name, "even") != 0)
+                moved |= move_if_failing(lab, point,
+                                         lab_vary(lab, *point, axis->name, axis->values->pdata[0]));
         }
     }
-    for (guint64 ranks = 2; ranks < point_number(*point, "np"); ranks++)
-        move_if_failing(lab, point, point_with_number(*point, "np", ranks));
-}
-
-/* A count may be too small for the datatype's constructors, which says nothing about the size. */
-static bool have_same_constructors(const json_t *one, const json_t *other)
-{
-    g_autoptr(json_t) ones = shape_constructors(one), others = shape_constructors(other);
-
-    return ones == others || json_equal(ones, others);
+    for (guint64 ranks = 2; ranks < id_number(*point, "np"); ranks++)
+        move_if_failing(lab, point, lab_vary_number(lab, *point, "np", ranks));
 }
 
 /* Returns whether the count below passes. Assumes that failures do not stop as the count grows. */
-static bool bisect(struct lab *lab, json_t **point)
+static bool bisect(struct lab *lab, const struct cell_id **point)
 {
     guint64 low = 0;
     bool passes_below = false;
 
-    for (guint64 high; (high = point_number(*point, "count")) > low + 1 && lab_has_time(lab);) {
+    for (guint64 high; (high = id_number(*point, "count")) > low + 1 && lab_has_time(lab);) {
         const guint64 middle = low == 0 ? 1 : low + (high - low) / 2;
-        json_t *candidate = point_with_number(*point, "count", middle);
-        const bool tells =
-            lab_try(lab, candidate) == PASSES && have_same_constructors(*point, candidate);
+        const struct cell_id *candidate = lab_vary_number(lab, *point, "count", middle);
+        /* A count may be too small for the constructors, which says nothing about the size. */
+        const bool tells = lab_try(lab, candidate) == PASSES &&
+                           shape_constructors(*point) == shape_constructors(candidate);
 
         if (!move_if_failing(lab, point, candidate)) {
             low = middle;
@@ -79,74 +70,68 @@ static bool bisect(struct lab *lab, json_t **point)
     return passes_below;
 }
 
-static void vary_axis(struct lab *lab, const json_t *point, const char *axis, json_t *when)
+static void vary_axis(struct lab *lab, const struct cell_id *point, const struct lab_axis *axis,
+                      GPtrArray *when)
 {
-    const json_t *values = json_object_get(lab->values, axis);
-    g_autoptr(json_t) failing = json_array();
+    const GPtrArray *values = axis->values;
+    g_autoptr(GPtrArray) failing = words_new();
     bool matters = false;
 
-    for (size_t first = 0; first < json_array_size(values) && (first == 0 || matters);
-         first += FIRST_VALUES) {
-        const size_t end = MIN(first + FIRST_VALUES, json_array_size(values));
-        g_autoptr(json_t) points = json_array();
+    for (guint first = 0; first < values->len && (first == 0 || matters); first += FIRST_VALUES) {
+        g_autoptr(GPtrArray) points = g_ptr_array_new();
 
-        for (size_t i = first; i < end; i++)
-            json_array_append_new(points, with_value(point, axis, text_at(values, i)));
+        for (guint i = first; i < MIN(first + FIRST_VALUES, values->len); i++)
+            g_ptr_array_add(points, (void *)lab_vary(lab, point, axis->name, values->pdata[i]));
         lab_run(lab, points);
-        for (size_t i = first; i < end; i++) {
-            const enum outcome outcome = lab_try(lab, json_array_get(points, i - first));
+        for (guint i = 0; i < points->len; i++) {
+            const enum outcome outcome = lab_try(lab, points->pdata[i]);
 
             matters |= outcome == PASSES;
             if (outcome == FAILS)
-                json_array_append_new(failing, text_value(*text_at(values, i)
-                                                              ? text_at(values, i)
-                                                              : text_of(lab->implied, axis)));
+                words_add_once(failing, values->pdata[first + i]);
         }
     }
-    if (matters && json_array_size(failing) > 0)
-        json_object_set(when, axis, failing);
+    if (matters && failing->len > 0)
+        words_extend(condition_add(when, axis->name), failing);
 }
 
-static json_t *kinds_in(const json_t *kinds, unsigned set)
+static void add_kinds(GPtrArray *when, const char *fact, const GPtrArray *kinds, unsigned set)
 {
-    json_t *names = json_array();
+    GPtrArray *names = condition_add(when, fact);
 
-    for (size_t i = 0; i < json_array_size(kinds); i++) {
+    for (guint i = 0; i < kinds->len; i++) {
         if (set & 1U << i)
-            json_array_append(names, json_array_get(kinds, i));
+            words_add_once(names, kinds->pdata[i]);
     }
-    return names;
 }
 
 /* Says it as simply as the pairs allow: by the memory of either side, of each side, or pair by
  * pair. */
-static void vary_memory(struct lab *lab, const json_t *point, json_t *when)
+static void vary_memory(struct lab *lab, const struct cell_id *point, GPtrArray *when)
 {
-    const json_t *kinds = json_object_get(lab->values, "even");
-    const size_t count = json_array_size(kinds);
-    g_autoptr(json_t) points = json_array(), pairs = json_array();
+    const GPtrArray *kinds = lab_axis(lab, "even")->values;
+    const guint count = kinds->len;
+    g_autoptr(GPtrArray) points = g_ptr_array_new(), pairs = words_new();
     unsigned evens = 0, odds = 0, in_passes = 0, all = (1U << count) - 1;
     bool by_either = true, by_each = true;
 
-    for (size_t pair = 0; pair < count * count; pair++) {
-        g_autoptr(json_t) half = point_with(point, "even", text_at(kinds, pair / count));
-
-        json_array_append_new(points, point_with(half, "odd", text_at(kinds, pair % count)));
-    }
+    for (guint pair = 0; pair < count * count; pair++)
+        g_ptr_array_add(points, (void *)with_pair(lab, point, kinds->pdata[pair / count],
+                                                  kinds->pdata[pair % count]));
     lab_run(lab, points);
-    for (size_t pair = 0; pair < count * count; pair++) {
-        const enum outcome outcome = lab_try(lab, json_array_get(points, pair));
+    for (guint pair = 0; pair < count * count; pair++) {
+        const enum outcome outcome = lab_try(lab, points->pdata[pair]);
 
         in_passes |= outcome == PASSES ? 1U << pair / count | 1U << pair % count : 0;
         if (outcome == FAILS) {
             evens |= 1U << pair / count;
             odds |= 1U << pair % count;
-            json_array_append_new(pairs, json_sprintf("%s/%s", text_at(kinds, pair / count),
-                                                      text_at(kinds, pair % count)));
+            words_add(pairs, "%s/%s", (char *)kinds->pdata[pair / count],
+                      (char *)kinds->pdata[pair % count]);
         }
     }
-    for (size_t pair = 0; pair < count * count; pair++) {
-        const enum outcome outcome = lab_try(lab, json_array_get(points, pair));
+    for (guint pair = 0; pair < count * count; pair++) {
+        const enum outcome outcome = lab_try(lab, points->pdata[pair]);
 
         by_either &= outcome != FAILS || (1U << pair / count | 1U << pair % count) & ~in_passes;
         by_each &= outcome != PASSES || !(evens & 1U << pair / count && odds & 1U << pair % count);
@@ -154,70 +139,64 @@ static void vary_memory(struct lab *lab, const json_t *point, json_t *when)
     if (in_passes == 0 || evens == 0)
         return;
     if (by_either)
-        json_object_set_new(when, "memory",
-                            kinds_in(kinds, evens & odds & ~in_passes ? evens & odds & ~in_passes
-                                                                      : all & ~in_passes));
+        add_kinds(when, FACT_MEMORY, kinds,
+                  evens & odds & ~in_passes ? evens & odds & ~in_passes : all & ~in_passes);
     else if (!by_each)
-        json_object_set(when, "pair", pairs);
+        words_extend(condition_add(when, FACT_PAIR), pairs);
     if (!by_either && by_each && evens != all)
-        json_object_set_new(when, "even", kinds_in(kinds, evens));
+        add_kinds(when, "even", kinds, evens);
     if (!by_either && by_each && odds != all)
-        json_object_set_new(when, "odd", kinds_in(kinds, odds));
+        add_kinds(when, "odd", kinds, odds);
 }
 
-static json_t *vary_all(struct lab *lab, const json_t *point)
+static GPtrArray *vary_all(struct lab *lab, const struct cell_id *point)
 {
-    json_t *when = json_object();
+    GPtrArray *when = condition_new();
 
     vary_memory(lab, point, when);
-    for (void *entry = json_object_iter(lab->values); entry;
-         entry = json_object_iter_next(lab->values, entry)) {
-        if (strcmp(json_object_iter_key(entry), "even") != 0)
-            vary_axis(lab, point, json_object_iter_key(entry), when);
+    for (guint i = 0; i < lab->axes->len; i++) {
+        if (lab->axes->pdata[i] != lab_axis(lab, "even"))
+            vary_axis(lab, point, lab->axes->pdata[i], when);
     }
     return when;
 }
 
 /* No experiment leaves its list line, so what the run showed of the lines stays. */
-static void keep_line_axes(const json_t *before, json_t *when)
+static void keep_line_axes(const GPtrArray *before, GPtrArray *when)
 {
     static const char *const axes[] = { "profile", "env", "mpiexecarg" };
 
     for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
-        if (json_object_get(before, axes[i]))
-            json_object_set(when, axes[i], json_object_get(before, axes[i]));
+        if (condition_clause(before, axes[i]))
+            condition_add_copy(when, condition_clause(before, axes[i]));
     }
 }
 
-json_t *narrow_down(struct lab *lab, const json_t *example, json_t *finding)
+const struct cell_id *narrow_down(struct lab *lab, const struct cell_id *example,
+                                  struct finding *finding)
 {
-    json_t *point = json_copy((json_t *)example);
+    const struct cell_id *point = example;
 
     simplify(lab, &point);
-    if (*text_of(point, "layout"))
+    if (id_has(point, "layout"))
         shape_shrink(lab, &point);
 
     /* Before the size shrinks: at the very threshold, any change may hide the fault. */
-    g_autoptr(json_t) roomy = json_incref(point);
-    const bool has_threshold = bisect(lab, &point);
-    if (*text_of(point, MTEST_SHAPE_AXIS) && !json_equal(point, roomy))
+    const struct cell_id *roomy = point;
+    enum size size = bisect(lab, &point) ? SIZE_FROM : SIZE_IS_OPEN;
+    if (id_has(point, MTEST_SHAPE_AXIS) && point != roomy)
         shape_shrink(lab, &point);
+    if (size == SIZE_IS_OPEN && point != roomy && id_number(point, "count") == 1)
+        size = SIZE_EVERY;
 
-    g_autoptr(json_t) when = vary_all(lab, roomy);
-    g_autofree char *id = point_id(point);
-    json_t *constructors = shape_constructors(point);
-    if (constructors)
-        json_object_set_new(when, "constructor", constructors);
-    if (lab_has_time(lab)) {
-        const bool is_any_size = *text_of(point, "count") && !json_equal(point, roomy) &&
-                                 point_number(point, "count") == 1;
-
-        keep_line_axes(json_object_get(finding, "when"), when);
-        conclude(lab, point, when, has_threshold ? "from" : is_any_size ? "every" : "", finding);
-    } else {
-        set_text(finding, "caveat", NOT_NARROWED);
-    }
-    set_number(finding, "min_bytes", MIN(id_bytes(id), number_of(finding, "min_bytes")));
-    set_number(finding, "np", MIN(point_number(point, "np"), number_of(finding, "np")));
+    g_autoptr(GPtrArray) when = vary_all(lab, roomy);
+    shape_add_clause(point, when);
+    keep_line_axes(finding->when, when);
+    if (lab_has_time(lab))
+        conclude(lab, point, when, size, finding);
+    else
+        finding->caveat = NOT_NARROWED;
+    finding->min_bytes = MIN(id_bytes(point), finding->min_bytes);
+    finding->ranks = MIN(id_number(point, "np"), finding->ranks);
     return point;
 }

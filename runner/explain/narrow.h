@@ -5,7 +5,8 @@
 #include "runner/explain/lab.h"
 
 /* Takes a point that fails alone, and returns the simplest found. Updates the finding's `when`,
- * `size`, `min_bytes` and `np`, unless the time runs out first. */
-json_t *narrow_down(struct lab *lab, const json_t *example, json_t *finding);
+ * `size`, `min_bytes` and `ranks`, unless the time runs out first. */
+const struct cell_id *narrow_down(struct lab *lab, const struct cell_id *example,
+                                  struct finding *finding);
 
 #endif

@@ -1,6 +1,8 @@
 #include "runner/explain/shape.h"
 
 #include "mtest/protocol.h"
+#include "runner/base/text.h"
+#include "runner/repro/layout.h"
 
 #include <string.h>
 
@@ -8,7 +10,7 @@
 enum { BATCH = 16, LONGEST_CUT = 8, PLAIN_KINDS = 1 << DTP_BASE | 1 << DTP_CONTIGUOUS };
 
 struct candidate {
-    json_t *point;
+    struct cell_id *point;
     guint64 weight;
 };
 
@@ -23,42 +25,43 @@ static void add_constructors(const struct dtp_node *node, unsigned *kinds, guint
         add_constructors(node->parts[i].node, kinds, weight);
 }
 
-/* How hard its datatype is to read. Replaces the shape by the choices that it really uses. */
-static guint64 weigh(json_t *point)
+/* With the choices that the shape really uses, and with how hard its datatype is to read. */
+static struct candidate weigh(const struct cell_id *point, const char *shape)
 {
+    g_autofree struct cell_id *draft = id_with(point, MTEST_SHAPE_AXIS, shape);
     struct dtp_layout layout;
     char text[MTEST_SHAPE_MAX];
     unsigned kinds = 0;
     guint64 weight = 0;
 
-    if (!point_layout(point, &layout))
-        return G_MAXUINT64;
+    if (!layout_of(draft, &layout))
+        return (struct candidate){ NULL, G_MAXUINT64 };
     add_constructors(layout.root, &kinds, &weight);
     for (size_t i = 0; i < layout.choices.count; i++)
         weight += layout.choices.values[i] > 0;
     dtp_choices_format(&layout.choices, text, sizeof text);
-    set_text(point, MTEST_SHAPE_AXIS, text);
     dtp_layout_free(&layout);
-    return weight;
+    return (struct candidate){ id_with(point, MTEST_SHAPE_AXIS, text), weight };
 }
 
-static void offer(GArray *candidates, const json_t *point, const char *shape, guint64 limit)
+static void offer(GArray *candidates, const struct cell_id *point, const char *shape, guint64 limit)
 {
-    struct candidate candidate = { point_with(point, MTEST_SHAPE_AXIS, shape), 0 };
-    bool is_new = (candidate.weight = weigh(candidate.point)) < limit;
+    const struct candidate candidate = weigh(point, shape);
+    bool is_new = candidate.weight < limit;
 
     for (guint i = 0; is_new && i < candidates->len; i++)
-        is_new = !json_equal(g_array_index(candidates, struct candidate, i).point, candidate.point);
+        is_new = strcmp(g_array_index(candidates, struct candidate, i).point->text,
+                        candidate.point->text) != 0;
     if (is_new)
         g_array_append_val(candidates, candidate);
     else
-        json_decref(candidate.point);
+        g_free(candidate.point);
 }
 
 /* Each run of choices is cut out, or made zero. So is each head, and each tail. */
-static void offer_edits(GArray *candidates, const json_t *point, guint64 limit)
+static void offer_edits(GArray *candidates, const struct cell_id *point, guint64 limit)
 {
-    const struct dtp_choices choices = dtp_choices_parse(text_of(point, MTEST_SHAPE_AXIS));
+    const struct dtp_choices choices = dtp_choices_parse(id_value(point, MTEST_SHAPE_AXIS));
     char text[MTEST_SHAPE_MAX];
 
     for (size_t first = 0; first < choices.count; first++) {
@@ -88,27 +91,30 @@ static int compare_weights(const void *left, const void *right)
 
 static void candidate_clear(void *candidate)
 {
-    json_decref(((struct candidate *)candidate)->point);
+    g_free(((struct candidate *)candidate)->point);
 }
 
 /* Takes the lightest candidate that fails, and empties the array. */
-static bool take_lightest(struct lab *lab, GArray *candidates, json_t **point, guint64 *weight)
+static bool take_lightest(struct lab *lab, GArray *candidates, const struct cell_id **point,
+                          guint64 *weight)
 {
-    const guint batch = strcmp(text_of(lab->finding, "status"), "fail") == 0 ? BATCH : 1;
+    const guint batch = lab->finding->status == STATUS_FAIL ? BATCH : 1;
     bool taken = false;
 
     g_array_sort(candidates, compare_weights);
     for (guint i = 0; i < candidates->len && !taken && lab_has_time(lab); i++) {
         const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        g_autoptr(json_t) points = json_array();
+        const struct cell_id *tried = lab_point(lab, candidate->point->text);
+        g_autoptr(GPtrArray) points = g_ptr_array_new();
 
         for (guint j = i; i % batch == 0 && j < MIN(i + batch, candidates->len); j++)
-            json_array_append(points, g_array_index(candidates, struct candidate, j).point);
+            g_ptr_array_add(
+                points,
+                (void *)lab_point(lab, g_array_index(candidates, struct candidate, j).point->text));
         lab_run(lab, points);
-        taken = lab_try(lab, candidate->point) == FAILS;
+        taken = lab_try(lab, tried) == FAILS;
         if (taken) {
-            json_decref(*point);
-            *point = json_incref(candidate->point);
+            *point = tried;
             *weight = candidate->weight;
         }
     }
@@ -116,36 +122,40 @@ static bool take_lightest(struct lab *lab, GArray *candidates, json_t **point, g
     return taken;
 }
 
-void shape_shrink(struct lab *lab, json_t **point)
+void shape_shrink(struct lab *lab, const struct cell_id **point)
 {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     guint64 weight = G_MAXUINT64;
 
     g_array_set_clear_func(candidates, candidate_clear);
-    for (void *entry = json_object_iter(lab->shapes); entry;
-         entry = json_object_iter_next(lab->shapes, entry))
-        offer(candidates, *point, json_object_iter_key(entry), weight);
+    for (guint i = 0; i < lab->shapes->len; i++)
+        offer(candidates, *point, lab->shapes->pdata[i], weight);
     while (take_lightest(lab, candidates, point, &weight))
         offer_edits(candidates, *point, weight);
 }
 
-json_t *shape_constructors(const json_t *point)
+unsigned shape_constructors(const struct cell_id *point)
 {
     struct dtp_layout layout;
     unsigned kinds = 0;
     guint64 weight = 0;
 
-    if (!point_layout(point, &layout))
-        return NULL;
+    if (!layout_of(point, &layout))
+        return 0;
     /* A backward layout's outermost constructor comes with that value of the axis. */
-    add_constructors(point_is(point, "layout", "backward") ? layout.root->child : layout.root,
-                     &kinds, &weight);
+    add_constructors(id_is(point, "layout", "backward") ? layout.root->child : layout.root, &kinds,
+                     &weight);
     dtp_layout_free(&layout);
+    return kinds & ~PLAIN_KINDS;
+}
 
-    json_t *names = kinds & ~PLAIN_KINDS ? json_array() : NULL;
+void shape_add_clause(const struct cell_id *point, GPtrArray *condition)
+{
+    const unsigned kinds = shape_constructors(point);
+    GPtrArray *names = kinds ? condition_add(condition, FACT_CONSTRUCTOR) : NULL;
+
     for (int kind = 0; kind < DTP_CONSTRUCTOR_COUNT; kind++) {
-        if (kinds & ~PLAIN_KINDS & 1U << kind)
-            json_array_append_new(names, json_string(dtp_constructor_name(kind)));
+        if (kinds & 1U << kind)
+            words_add_once(names, dtp_constructor_name(kind));
     }
-    return names;
 }

@@ -5,8 +5,10 @@
 #include "runner/explain/lab.h"
 
 /* Gives all of the point's random layouts one shape that still fails, and makes it simpler. */
-void shape_shrink(struct lab *lab, json_t **point);
-/* The constructors of its shape other than contiguous; or null. */
-json_t *shape_constructors(const json_t *point);
+void shape_shrink(struct lab *lab, const struct cell_id **point);
+/* A bit for each constructor of its shape, other than contiguous. */
+unsigned shape_constructors(const struct cell_id *point);
+/* Names them, if there are any. */
+void shape_add_clause(const struct cell_id *point, GPtrArray *condition);
 
 #endif

@@ -1,8 +1,8 @@
 #include "runner/findings/evidence.h"
 
 #include "gpu/gpu.h"
-#include "runner/findings/symptom.h"
-#include "runner/text.h"
+#include "runner/base/text.h"
+#include "runner/known/condition.h"
 
 #include <string.h>
 
@@ -16,7 +16,6 @@ static void cluster_free(void *data)
 {
     struct cluster *cluster = data;
 
-    g_free(cluster->symptom);
     g_ptr_array_unref(cluster->failures);
     g_free(cluster);
 }
@@ -52,7 +51,7 @@ void evidence_open(struct evidence *evidence)
     words_add_all(evidence->axes, (char *[]){ [EVEN_AXIS] = "even", [ODD_AXIS] = "odd", NULL });
     for (int axis = 0; axis < MOST_AXES; axis++) {
         evidence->values[axis] = words_new();
-        words_add(evidence->values[axis], "default");
+        words_add(evidence->values[axis], DEFAULT_VALUE);
         /* The two sides number the kinds alike. */
         for (int kind = 0; axis <= ODD_AXIS && kind < GPU_KIND_COUNT; kind++)
             words_add(evidence->values[axis], "%s", gpu_kind_name(kind));
@@ -72,64 +71,58 @@ static guint32 number_of_test(struct evidence *evidence, const char *name)
     return evidence->tests->len - 1;
 }
 
-static struct sample sample_of(struct evidence *evidence, const json_t *cell)
+static struct sample sample_of(struct evidence *evidence, const struct cell_id *id)
 {
-    json_t *axes = json_object_get(cell, "axes");
-    struct sample sample = { .test = number_of_test(evidence, text_of(cell, "test")),
-                             .bytes = id_bytes(text_of(cell, "id")) };
+    struct sample sample = { .test = number_of_test(evidence, id->test), .bytes = id_bytes(id) };
 
-    for (void *entry = json_object_iter(axes); entry; entry = json_object_iter_next(axes, entry)) {
-        const char *name = json_object_iter_key(entry);
-        const guint axis =
-            strcmp(name, "count") == 0 ? MOST_AXES : place_of(evidence->axes, name, MOST_AXES);
+    for (const struct axis *own = id->axes; own < id->axes + id->axis_count; own++) {
+        const guint axis = strcmp(own->name, "count") == 0
+                               ? MOST_AXES
+                               : place_of(evidence->axes, own->name, MOST_AXES);
 
         /* Values past the last share its bit, which no finding names. */
         if (axis < MOST_AXES)
-            sample.values[axis] =
-                place_of(evidence->values[axis], text_of(axes, name), MOST_VALUES - 1);
+            sample.values[axis] = place_of(evidence->values[axis], own->value, MOST_VALUES - 1);
     }
     return sample;
 }
 
-static void add_failure(struct evidence *evidence, const json_t *cell)
+static void add_failure(struct evidence *evidence, const struct verdict *verdict)
 {
-    g_autofree char *symptom = symptom_of(cell);
+    g_autofree char *symptom = symptom_describe(&verdict->symptom);
     g_autofree char *key =
-        g_strconcat(text_of(cell, "status"),
-                    *text_of(json_object_get(cell, "axes"), "even") ? " " : "\t", symptom, NULL);
+        g_strdup_printf("%d %d %s", verdict->status, id_has_pair(verdict->id), symptom);
     struct cluster *cluster = g_hash_table_lookup(evidence->clusters_by_key, key);
     struct sample *failure = g_new(struct sample, 1);
 
     if (!cluster) {
         cluster = g_new(struct cluster, 1);
-        *cluster = (struct cluster){ status_of(cell), g_steal_pointer(&symptom),
+        *cluster = (struct cluster){ verdict->status, verdict->symptom,
                                      g_ptr_array_new_with_free_func(failure_free) };
         g_ptr_array_add(evidence->clusters, cluster);
         g_hash_table_insert(evidence->clusters_by_key, g_steal_pointer(&key), cluster);
     }
-    *failure = sample_of(evidence, cell);
-    failure->id = g_strdup(text_of(cell, "id"));
+    *failure = sample_of(evidence, verdict->id);
+    failure->id = id_parse(verdict->id->text);
     g_ptr_array_add(cluster->failures, failure);
-    g_hash_table_insert(evidence->failures_by_id, failure->id, failure);
+    g_hash_table_insert(evidence->failures_by_id, (char *)failure->id->text, failure);
 }
 
-void evidence_take(struct evidence *evidence, const json_t *cell)
+void evidence_take(struct evidence *evidence, const struct verdict *verdict)
 {
-    const enum status status = status_of(cell);
-
-    if (status == STATUS_SKIP || flag_of(cell, "known"))
+    if (verdict->status == STATUS_SKIP || verdict->known_reason)
         return;
-    if (status == STATUS_BLOCKED) {
+    if (verdict->status == STATUS_BLOCKED) {
         struct sample *cause =
-            g_hash_table_lookup(evidence->failures_by_id, text_of(cell, "blocked_by"));
+            verdict->blocked_by ? g_hash_table_lookup(evidence->failures_by_id, verdict->blocked_by)
+                                : NULL;
 
         if (cause)
             cause->blocked++;
-    } else if (status != STATUS_PASS) {
-        add_failure(evidence, cell);
-    } else if (strcmp(text_of(json_object_get(cell, "axes"), "count"), "0") !=
-               0) { /* that shows nothing */
-        const struct sample sample = sample_of(evidence, cell);
+    } else if (verdict->status != STATUS_PASS) {
+        add_failure(evidence, verdict);
+    } else if (!id_is_empty(verdict->id)) {
+        const struct sample sample = sample_of(evidence, verdict->id);
 
         g_array_append_val(evidence->passes->pdata[sample.test], sample);
     }

@@ -2,7 +2,7 @@
 #ifndef RUNNER_FINDINGS_EVIDENCE_H
 #define RUNNER_FINDINGS_EVIDENCE_H
 
-#include "runner/journal.h"
+#include "runner/cell/verdict.h"
 
 /* A set of an axis's values is a mask of 64 bits. Value 0 is the one that ids leave out. */
 enum { EVEN_AXIS, ODD_AXIS, MOST_AXES = 40, MOST_VALUES = 64 };
@@ -11,14 +11,14 @@ struct sample {
     guint32 test;
     guint32 blocked; /* cells that were not run because of this one */
     guint64 bytes;
-    char *id; /* of a failure */
+    struct cell_id *id; /* of a failure */
     guint8 values[MOST_AXES];
 };
 
 /* The failures with one status and symptom. */
 struct cluster {
     enum status status;
-    char *symptom;
+    struct symptom symptom; /* of the first */
     GPtrArray *failures;
 };
 
@@ -32,7 +32,7 @@ struct evidence {
 };
 
 void evidence_open(struct evidence *evidence);
-void evidence_take(struct evidence *evidence, const json_t *cell);
+void evidence_take(struct evidence *evidence, const struct verdict *verdict);
 void evidence_clear(struct evidence *evidence);
 
 #endif

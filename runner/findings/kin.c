@@ -1,10 +1,8 @@
 #include "runner/findings/kin.h"
 
-#include "runner/findings/condition.h"
+#include "runner/findings/contrast.h"
 #include "runner/findings/split.h"
-#include "runner/findings/symptom.h"
-
-#include <string.h>
+#include "runner/known/condition.h"
 
 /* So few crashes say little about where a bug lies: damage shows in many functions. */
 enum { FEW = 10 };
@@ -29,17 +27,16 @@ static bool share_tests(const struct part *larger, const struct part *smaller)
     return 2 * shared >= smaller->failures->len;
 }
 
-static bool is_about_memory(const struct condition *condition)
+static bool is_about_memory(const struct contrast *contrast)
 {
-    return condition->count > 0 &&
-           (condition->clauses[0].axis <= ODD_AXIS || condition->clauses[0].axis == EITHER_AXIS);
+    return contrast->count > 0 &&
+           (contrast->sieves[0].axis <= ODD_AXIS || contrast->sieves[0].axis == EITHER_AXIS);
 }
 
-static bool share_clause(const struct condition *one, const struct condition *other)
+static bool share_clause(const struct contrast *one, const struct contrast *other)
 {
     for (guint i = 0; i < one->count * other->count; i++) {
-        const struct clause a = one->clauses[i / other->count],
-                            b = other->clauses[i % other->count];
+        const struct sieve a = one->sieves[i / other->count], b = other->sieves[i % other->count];
 
         if (a.axis == b.axis && a.values == b.values)
             return true;
@@ -51,17 +48,18 @@ static bool share_clause(const struct condition *one, const struct condition *ot
 static bool are_one_fault(const struct evidence *evidence, const struct part *larger,
                           const struct part *smaller)
 {
-    const struct condition first = condition_of(evidence, larger->failures),
-                           second = condition_of(evidence, smaller->failures);
-    g_autoptr(json_t) firsts = condition_value(evidence, &first),
-                      seconds = condition_value(evidence, &second);
+    const struct contrast first = contrast_of(evidence, larger->failures),
+                          second = contrast_of(evidence, smaller->failures);
+    g_autoptr(GPtrArray) firsts = contrast_condition(evidence, &first),
+                         seconds = contrast_condition(evidence, &second);
     const bool is_loose = first.passes > 0 || second.passes > 0;
 
     /* A threshold shows at other payloads in calls whose buffers hold several messages. */
-    if ((first.needs_size && second.needs_size) || (first.count > 0 && json_equal(firsts, seconds)))
+    if ((first.needs_size && second.needs_size) ||
+        (first.count > 0 && conditions_are_equal(firsts, seconds)))
         return true;
     /* Any bug may give wrong data. The other symptoms say more. */
-    if (strcmp(larger->cluster->symptom, WRONG_DATA) == 0)
+    if (symptom_is_wrong_data(&larger->cluster->symptom))
         return false;
     if (larger->cluster->status == STATUS_CRASH)
         return is_loose;
@@ -73,7 +71,7 @@ static bool are_one_fault(const struct evidence *evidence, const struct part *la
 static bool are_kin(const struct evidence *evidence, const struct part *larger,
                     const struct part *smaller)
 {
-    const char *one = larger->cluster->symptom, *other = smaller->cluster->symptom;
+    const struct symptom *one = &larger->cluster->symptom, *other = &smaller->cluster->symptom;
 
     if (larger->cluster == smaller->cluster)
         return are_one_fault(evidence, larger, smaller);

@@ -2,9 +2,9 @@
 #ifndef RUNNER_FINDINGS_SENTENCE_H
 #define RUNNER_FINDINGS_SENTENCE_H
 
-#include "runner/values.h"
+#include "runner/findings/finding.h"
 
-/* Sets its "summary" from its other fields. */
-void sentence_write(json_t *finding);
+/* Sets its summary from its other fields. */
+void sentence_write(struct finding *finding);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runner/findings/split.h"
 
-#include "runner/findings/condition.h"
+#include "runner/base/text.h"
+#include "runner/findings/contrast.h"
 
 #include <math.h>
 
@@ -14,8 +15,8 @@ enum {
 /* In nats: what a rule must earn, what each of its clauses and each of its tests costs. */
 static const double RULE_COST = 4, CLAUSE_COST = 3.5, TEST_COST = 0.7;
 
-struct rule {
-    struct clause clauses[2];
+struct guess {
+    struct sieve sieves[2];
     guint count;
     bool needs_size;
     double score;
@@ -27,19 +28,14 @@ struct splitting {
     double surprise;    /* of one failure, if they fall at random among the cells like them */
 };
 
-static void array_free(void *array)
+static bool guess_holds(const struct guess *rule, const struct sample *sample)
 {
-    g_ptr_array_unref(array);
-}
-
-static bool rule_holds(const struct rule *rule, const struct sample *sample)
-{
-    return (rule->count < 1 || clause_holds(rule->clauses[0], sample)) &&
-           (rule->count < 2 || clause_holds(rule->clauses[1], sample));
+    return (rule->count < 1 || sieve_passes(rule->sieves[0], sample)) &&
+           (rule->count < 2 || sieve_passes(rule->sieves[1], sample));
 }
 
 /* What the rule earns in one test; 0 if it does not apply there. */
-static double earnings(const struct splitting *splitting, const struct rule *rule,
+static double earnings(const struct splitting *splitting, const struct guess *rule,
                        const GPtrArray *failures)
 {
     const GArray *passes =
@@ -50,7 +46,7 @@ static double earnings(const struct splitting *splitting, const struct rule *rul
     for (guint i = 0; i < failures->len; i++) {
         const struct sample *failure = failures->pdata[i];
 
-        if (rule_holds(rule, failure)) {
+        if (guess_holds(rule, failure)) {
             covered++;
             smallest = MIN(smallest, failure->bytes);
         }
@@ -60,13 +56,13 @@ static double earnings(const struct splitting *splitting, const struct rule *rul
     for (guint i = 0; i < passes->len; i++) {
         const struct sample *pass = &g_array_index(passes, struct sample, i);
 
-        if ((!rule->needs_size || pass->bytes >= smallest) && rule_holds(rule, pass))
+        if ((!rule->needs_size || pass->bytes >= smallest) && guess_holds(rule, pass))
             return 0;
     }
     return MAX(0, (covered - rule->needs_size) * splitting->surprise - TEST_COST);
 }
 
-static void consider(const struct splitting *splitting, struct rule rule, struct rule *best)
+static void consider(const struct splitting *splitting, struct guess rule, struct guess *best)
 {
     for (int sized = 0; sized <= 1; sized++) {
         rule.needs_size = sized;
@@ -80,9 +76,9 @@ static void consider(const struct splitting *splitting, struct rule rule, struct
 
 /* Tries the rules of up to two clauses that one failure meets. */
 static void consider_seed(const struct splitting *splitting, const struct sample *seed,
-                          struct rule *best)
+                          struct guess *best)
 {
-    struct clause clauses[2 * MOST_AXES + 2];
+    struct sieve sieves[2 * MOST_AXES + 2];
     guint count = 0;
 
     for (int axis = 0; axis < (int)splitting->evidence->axes->len; axis++) {
@@ -90,17 +86,17 @@ static void consider_seed(const struct splitting *splitting, const struct sample
 
         if (value == 0)
             continue;
-        clauses[count++] = (struct clause){ axis, (guint64)1 << value };
+        sieves[count++] = (struct sieve){ axis, (guint64)1 << value };
         if (axis <= ODD_AXIS)
-            clauses[count++] = (struct clause){ EITHER_AXIS, (guint64)1 << value };
+            sieves[count++] = (struct sieve){ EITHER_AXIS, (guint64)1 << value };
         else if (splitting->evidence->values[axis]->len > 2)
-            clauses[count++] = (struct clause){ axis, ~(guint64)1 };
+            sieves[count++] = (struct sieve){ axis, ~(guint64)1 };
     }
-    consider(splitting, (struct rule){ .count = 0 }, best);
+    consider(splitting, (struct guess){ .count = 0 }, best);
     for (guint i = 0; i < count; i++) {
-        consider(splitting, (struct rule){ .clauses = { clauses[i] }, .count = 1 }, best);
+        consider(splitting, (struct guess){ .sieves = { sieves[i] }, .count = 1 }, best);
         for (guint j = i + 1; j < count; j++)
-            consider(splitting, (struct rule){ .clauses = { clauses[i], clauses[j] }, .count = 2 },
+            consider(splitting, (struct guess){ .sieves = { sieves[i], sieves[j] }, .count = 2 },
                      best);
     }
 }
@@ -126,12 +122,12 @@ static GPtrArray *sort_by_test(const GPtrArray *failures)
  * is good enough. */
 static GPtrArray *split_off(const struct evidence *evidence, GPtrArray *rest)
 {
-    const struct condition shared = condition_of(evidence, rest);
+    const struct contrast shared = contrast_of(evidence, rest);
     g_autoptr(GPtrArray) by_test = sort_by_test(rest);
     g_autoptr(GPtrArray) part = g_ptr_array_new();
     const struct splitting splitting = { evidence, by_test,
                                          log(1 + (double)shared.passes / rest->len) };
-    struct rule best = { .score = 0 };
+    struct guess best = { .score = 0 };
 
     for (guint seed = 0; shared.passes > 0 && seed < MIN(SEEDS, rest->len); seed++)
         consider_seed(&splitting, rest->pdata[(2 * seed + 1) * (guint64)rest->len / SEEDS / 2],
@@ -144,7 +140,7 @@ static GPtrArray *split_off(const struct evidence *evidence, GPtrArray *rest)
         const bool applies = earnings(&splitting, &best, failures) > 0;
 
         for (guint i = 0; i < failures->len; i++)
-            g_ptr_array_add(applies && rule_holds(&best, failures->pdata[i]) ? part : rest,
+            g_ptr_array_add(applies && guess_holds(&best, failures->pdata[i]) ? part : rest,
                             failures->pdata[i]);
     }
     return g_steal_pointer(&part);

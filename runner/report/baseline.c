@@ -1,9 +1,6 @@
 #include "runner/report/baseline.h"
 
-#include "runner/platform.h"
-#include "runner/text.h"
-
-#include <string.h>
+#include "runner/base/text.h"
 
 #define PRINTED_CELLS 10
 #define CHANGES_FILE "changes.tsv"
@@ -17,14 +14,14 @@ static void *as_value(enum status status)
     return GUINT_TO_POINTER(status + 1);
 }
 
-static bool take_earlier(json_t *cell, void *data, GError **error G_GNUC_UNUSED)
+static bool take_earlier(const struct verdict *verdict, void *data, GError **error G_GNUC_UNUSED)
 {
     struct baseline *baseline = data;
 
-    if (status_of(cell) != STATUS_SKIP)
+    if (verdict->status != STATUS_SKIP)
         g_hash_table_insert(baseline->earlier,
-                            g_string_chunk_insert(baseline->text, text_of(cell, "id")),
-                            as_value(status_of(cell)));
+                            g_string_chunk_insert(baseline->text, verdict->id->text),
+                            as_value(verdict->status));
     return true;
 }
 
@@ -37,22 +34,23 @@ bool baseline_open(struct baseline *baseline, const char *folder, GError **error
     if (!folder)
         return true;
 
-    g_autoptr(json_t) run = results_load_run(folder, error);
-    if (!run || !journal_read(folder, CELLS_FILE, take_earlier, baseline, NULL, error))
+    g_auto(RunInfo) run = { 0 };
+    if (!run_info_load(&run, folder, error) ||
+        !journal_read(folder, CELLS_FILE, take_earlier, baseline, NULL, error))
         return false;
-    baseline->platform = platform_describe(run);
+    baseline->platform = platform_describe(&run.platform);
     return true;
 }
 
-void baseline_take(struct baseline *baseline, const json_t *cell)
+void baseline_take(struct baseline *baseline, const struct verdict *verdict)
 {
     if (!baseline->platform)
         return;
 
-    const char *id = text_of(cell, "id");
+    const char *id = verdict->id->text;
     const void *before = g_hash_table_lookup(baseline->earlier, id);
     const bool failed_before = before && before != as_value(STATUS_PASS);
-    const enum status now = status_of(cell);
+    const enum status now = verdict->status;
     enum change change = CHANGE_COUNT;
 
     if (status_is_failure(now) && !failed_before)

@@ -2,30 +2,24 @@
 #ifndef RUNNER_REPORT_DIGEST_H
 #define RUNNER_REPORT_DIGEST_H
 
-#include "runner/results.h"
+#include "runner/store/results.h"
 
 enum { SHOWN_CELLS = 20 };
 
-struct shown_cell {
-    enum status status;
-    bool known;
-    char *id, *message, *rerun;
-};
-
 /* Some cells that a report shows as one. */
 struct group {
-    char *test;
     char *name;
+    struct cell_id *first;
     struct totals totals;
     double seconds;
     char *reason;  /* of its first new failure; else of its first known one; else of a skip */
     GString *news; /* lists the new failures */
     GString *knowns;
-    GPtrArray *shown; /* a case's first failures, new ones before known ones */
+    GPtrArray *shown; /* the verdicts of a case's first failures, new ones before known ones */
 };
 
 struct digest {
-    const json_t *run;
+    const struct run_info *run;
     char *platform;
     struct totals totals;
     guint64 planned_cells_seen;
@@ -33,11 +27,11 @@ struct digest {
     GPtrArray *cases;     /* a test on a memory pair, or a plain program */
     GPtrArray *lines;     /* named by their numbers */
     GHashTable *cases_by_name, *lines_by_name;
-    json_t *rechecks; /* the second status, by id */
+    struct counts failed_again, passed_alone; /* the cells that were run once more */
 };
 
 bool digest_open(struct digest *digest, const struct results *results, GError **error);
-void digest_take(struct digest *digest, const json_t *cell);
+void digest_take(struct digest *digest, const struct verdict *verdict);
 void digest_clear(struct digest *digest);
 
 /* "The run is incomplete: ...", or null. */
@@ -47,7 +41,6 @@ bool digest_stopped_in_order(const struct digest *digest);
 /* What a second run of this cell showed; "" if there was none. */
 const char *digest_recheck_note(const struct digest *digest, const char *id);
 
-guint64 totals_new(const struct totals *totals);
 /* Its failed cells, new ones first. */
 char *group_listing(const struct group *group);
 

@@ -1,6 +1,6 @@
 #include "runner/report/page.h"
 
-#include "runner/text.h"
+#include "runner/base/text.h"
 
 #include <string.h>
 
@@ -32,23 +32,23 @@ static void add_heading(GString *html, const struct digest *digest, const char *
     if (incomplete)
         add_text(html, "<p><strong>", incomplete, "</strong></p>\n");
     add_text(html, "<p>", digest->platform, ". ");
-    add_text(html, "Level ", text_of(json_object_get(digest->run, "options"), "level"), ", ");
-    add_text(html, "started ", text_of(digest->run, "started"), ".</p>\n");
+    add_text(html, "Level ", settings_text(&digest->run->settings, OPTION_LEVEL), ", ");
+    add_text(html, "started ", digest->run->started, ".</p>\n");
 }
 
-static void add_findings(GString *html, const json_t *findings)
+static void add_findings(GString *html, const GPtrArray *findings)
 {
-    if (json_array_size(findings) == 0)
+    if (findings->len == 0)
         return;
     g_string_append(html, "<h2>Findings</h2>\n<ol id=findings>\n");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
+    for (size_t i = 0; i < findings->len; i++) {
+        const struct finding *finding = findings->pdata[i];
 
-        add_text(html, "<li>", text_of(finding, "summary"), "");
-        if (*text_of(finding, "report"))
-            add_text(html, " <a href=\"./", text_of(finding, "report"), "\">Bug report</a>");
-        if (*text_of(finding, "repro"))
-            add_text(html, " <a href=\"./", text_of(finding, "repro"), "\">Reproducer</a>");
+        add_text(html, "<li>", finding->summary, "");
+        if (finding->report)
+            add_text(html, " <a href=\"./", finding->report, "\">Bug report</a>");
+        if (finding->repro)
+            add_text(html, " <a href=\"./", finding->repro, "\">Reproducer</a>");
         g_string_append_c(html, '\n');
     }
     g_string_append(html, "</ol>\n");
@@ -72,8 +72,7 @@ static void add_changes(GString *html, const struct baseline *baseline)
 }
 
 /* Most reruns are one command and the cell's id, so each command is there once. */
-static json_t *cell_value(const struct digest *digest, const struct shown_cell *cell,
-                          json_t *commands)
+static json_t *cell_value(const struct digest *digest, const struct verdict *cell, json_t *commands)
 {
     const char *only = g_strrstr(cell->rerun, " -only=");
     const char *in_quotes = g_strrstr(cell->rerun, " '-only=");
@@ -84,9 +83,9 @@ static json_t *cell_value(const struct digest *digest, const struct shown_cell *
 
     if (!json_object_get(commands, command))
         set_number(commands, command, json_object_size(commands));
-    return json_pack("{ss ss sb ss ss sO ss}", "id", cell->id, "status", status_names[cell->status],
-                     "known", cell->known, "message", cell->message, "note",
-                     digest_recheck_note(digest, cell->id), "command",
+    return json_pack("{ss ss sb ss ss sO ss}", "id", cell->id->text, "status",
+                     status_names[cell->status], "known", cell->known_reason != NULL, "message",
+                     cell->message, "note", digest_recheck_note(digest, cell->id->text), "command",
                      json_object_get(commands, command), "only", end);
 }
 
@@ -98,9 +97,9 @@ static guint cells_that_fit(const struct digest *digest)
     for (guint depth = 0; depth < SHOWN_CELLS; depth++) {
         for (guint i = 0; i < digest->cases->len; i++) {
             const GPtrArray *shown = ((struct group *)digest->cases->pdata[i])->shown;
-            const struct shown_cell *cell = depth < shown->len ? shown->pdata[depth] : NULL;
+            const struct verdict *cell = depth < shown->len ? shown->pdata[depth] : NULL;
 
-            bytes += cell ? 2 * strlen(cell->id) + strlen(cell->message) + 100 : 0;
+            bytes += cell ? 2 * strlen(cell->id->text) + strlen(cell->message) + 100 : 0;
         }
         if (bytes > MOST_CELL_BYTES)
             return MAX(depth, 1);
@@ -123,7 +122,10 @@ static char *data_of(const struct digest *digest)
                                                     json_object_get(data, "commands")));
         json_array_append_new(
             json_object_get(data, "squares"),
-            json_pack("{ss ss sI sI sI sI ss so}", "test", group->test, "name", group->name, "pass",
+            json_pack("{ss ss ss ss ss sI sI sI sI ss so}", "test", group->first->test, "name",
+                      group->name, "even", id_value(group->first, "even"), "odd",
+                      id_value(group->first, "odd"), "profile",
+                      id_has_pair(group->first) ? id_value(group->first, "profile") : "", "pass",
                       (json_int_t)totals->of[STATUS_PASS], "skip",
                       (json_int_t)totals->of[STATUS_SKIP], "failed",
                       (json_int_t)totals_failed(totals), "known", (json_int_t)totals->known,
@@ -138,7 +140,7 @@ static char *data_of(const struct digest *digest)
 }
 
 GString *format_page(const struct digest *digest, const struct baseline *baseline,
-                     const json_t *findings, const char *verdict)
+                     const GPtrArray *findings, const char *verdict)
 {
     g_autofree char *data = data_of(digest);
     GString *html =

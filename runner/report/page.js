@@ -4,8 +4,8 @@
 /**
  * @typedef {{id: string, status: string, known: boolean, message: string, note: string,
  *            command: number, only: string}} Cell
- * @typedef {{test: string, name: string, pass: number, skip: number, failed: number,
- *            known: number, reason: string, cells: Cell[]}} Square
+ * @typedef {{test: string, name: string, even: string, odd: string, profile: string,
+ *            pass: number, skip: number, failed: number, known: number, reason: string, cells: Cell[]}} Square
  * @typedef {{square: Square, even: string, odd: string}} Place
  */
 
@@ -98,7 +98,7 @@ function addMap(parent, title, places) {
 /** @type {Map<string, Map<string, Place[]>>} */
 const families = new Map();
 for (const square of data.squares) {
-  const [, even = '', odd = '', profile = ''] = /\/even=(\w+)\/odd=(\w+)(?:\/profile=(.*))?$/.exec(square.name) ?? [];
+  const { even, odd, profile } = square;
   const family = square.test.includes('/') ? square.test.slice(0, square.test.lastIndexOf('/')) : 'programs';
   const title = profile ? `${square.test} (${profile})` : square.test;
   const maps = families.get(family) ?? families.set(family, new Map()).get(family);

@@ -1,11 +1,11 @@
 #include "runner/report/report.h"
 
-#include "runner/findings/findings.h"
+#include "runner/base/text.h"
+#include "runner/findings/grouping.h"
 #include "runner/report/formats.h"
 #include "runner/report/page.h"
 #include "runner/report/rules.h"
 #include "runner/report/summary.h"
-#include "runner/text.h"
 
 #include <unistd.h>
 
@@ -48,15 +48,15 @@ static GError **first_error(struct report *report)
     return report->error ? NULL : &report->error;
 }
 
-static bool take_cell(json_t *cell, void *data, GError **error G_GNUC_UNUSED)
+static bool take_cell(const struct verdict *verdict, void *data, GError **error G_GNUC_UNUSED)
 {
     struct report *report = data;
 
-    digest_take(&report->digest, cell);
-    summary_take(&report->summary, cell);
-    baseline_take(&report->baseline, cell);
-    rule_use_take(&report->rules, cell);
-    evidence_take(&report->evidence, cell);
+    digest_take(&report->digest, verdict);
+    summary_take(&report->summary, verdict);
+    baseline_take(&report->baseline, verdict);
+    rule_use_take(&report->rules, verdict);
+    evidence_take(&report->evidence, verdict);
     return true;
 }
 
@@ -74,35 +74,37 @@ static void save(struct report *report, GString *text, const char *name, enum op
 }
 
 /* Those of -explain if it has run, since experiments know better. */
-static json_t *find_findings(struct report *report)
+static GPtrArray *find_findings(struct report *report)
 {
     g_autofree char *path = g_build_filename(report->folder, FINDINGS_FILE, NULL);
 
-    if (flag_of(report->digest.run, "explained") && g_file_test(path, G_FILE_TEST_EXISTS))
-        return value_load(path, first_error(report));
-    return findings_of(&report->evidence);
+    const bool is_explained =
+        report->digest.run->explained && g_file_test(path, G_FILE_TEST_EXISTS);
+    GPtrArray *stored = is_explained ? findings_load(report->folder, first_error(report)) : NULL;
+
+    return stored ? stored : findings_of(&report->evidence);
 }
 
-static void print_findings(const struct report *report, const json_t *findings)
+static void print_findings(const struct report *report, const GPtrArray *findings)
 {
-    if (json_array_size(findings) == 0)
+    if (findings->len == 0)
         return;
     print_text("\nFindings:");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
+    for (size_t i = 0; i < findings->len; i++) {
+        const struct finding *finding = findings->pdata[i];
 
-        print_text("%3zu. %s", i + 1, text_of(finding, "summary"));
-        if (*text_of(finding, "report"))
-            print_text("     %s/%s%s", report->folder, text_of(finding, "report"),
-                       *text_of(finding, "repro") ? ", with repro.c" : "");
+        print_text("%3zu. %s", i + 1, finding->summary);
+        if (finding->report)
+            print_text("     %s/%s%s", report->folder, finding->report,
+                       finding->repro ? ", with repro.c" : "");
     }
 
     g_autofree char *folder = quoted(report->folder);
-    if (!flag_of(report->digest.run, "explained"))
+    if (!report->digest.run->explained)
         print_text("To narrow them down and get reproducers: runtests -explain=%s", folder);
 }
 
-static void write_page(struct report *report, const json_t *findings)
+static void write_page(struct report *report, const GPtrArray *findings)
 {
     const struct digest *digest = &report->digest;
     g_autofree char *incomplete = digest_incomplete(digest);
@@ -131,8 +133,7 @@ static void write_and_print(struct report *report)
          OPTION_XMLFILE);
     baseline_finish(&report->baseline, report->target, first_error(report));
     if (report->options->mode != OPTION_EXPLAIN) {
-        const bool verbose = option_value(report->options, OPTION_VERBOSE) ||
-                             option_value(report->options, OPTION_DEBUG);
+        const bool verbose = report->options->is_verbose;
 
         summary_print(&report->summary, digest, report->folder, verbose);
         rule_use_report(&report->rules, report->target, verbose, first_error(report));
@@ -141,7 +142,7 @@ static void write_and_print(struct report *report)
     if (rules)
         rules_write(digest, report->folder, rules, first_error(report));
 
-    g_autoptr(json_t) findings = find_findings(report);
+    g_autoptr(GPtrArray) findings = find_findings(report);
     if (report->target)
         write_page(report, findings);
     else
@@ -158,9 +159,9 @@ static char *device_words(const struct digest *digest)
 
     if (cells == 0)
         return g_strdup("no cell verified bytes on device memory");
-    if (strcmp(text_of(digest->run, "gpu"), "sim") == 0)
+    if (strcmp(digest->run->platform.gpu, "sim") == 0)
         memory = "simulated device memory, which the MPI takes for host memory";
-    else if (flag_of(digest->run, "simulated"))
+    else if (digest->run->platform.simulated)
         memory = "simulated device memory";
     return g_strdup_printf("%" G_GUINT64_FORMAT " %s verified bytes on %s", cells,
                            cells == 1 ? "cell" : "cells", memory);

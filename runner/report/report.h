@@ -3,7 +3,7 @@
 #ifndef RUNNER_REPORT_REPORT_H
 #define RUNNER_REPORT_REPORT_H
 
-#include "runner/results.h"
+#include "runner/store/results.h"
 
 enum exit_status { EXIT_PASSED, EXIT_FAILED, EXIT_NO_VERDICT, EXIT_SIGNAL_BASE = 128 };
 

@@ -1,7 +1,7 @@
 #include "runner/report/summary.h"
 
 #include "gpu/gpu.h"
-#include "runner/text.h"
+#include "runner/base/text.h"
 
 #include <string.h>
 
@@ -16,7 +16,8 @@ struct test_summary {
     guint cells, failed;
     bool has_pairs;
     struct square squares[GPU_KIND_COUNT][GPU_KIND_COUNT];
-    json_t *example; /* its first failure that is not known; one that ran, if there is one */
+    struct verdict
+        *example; /* its first failure that is not known; one that ran, if there is one */
 };
 
 static void test_summary_free(void *data)
@@ -24,7 +25,7 @@ static void test_summary_free(void *data)
     struct test_summary *test = data;
 
     g_free(test->name);
-    json_decref(test->example);
+    verdict_free(test->example);
     g_free(test);
 }
 
@@ -46,38 +47,37 @@ static void count_skip(struct summary *summary, const char *message)
 {
     g_autofree char *cause =
         g_regex_replace_literal(summary->numbers, message, -1, 0, "N", 0, NULL);
-    const bool varies = json_object_get(summary->skip_texts, cause) &&
-                        strcmp(text_of(summary->skip_texts, cause), message) != 0;
+    const char *earlier = g_hash_table_lookup(summary->skip_texts, cause);
+    const bool varies = earlier && strcmp(earlier, message) != 0;
 
-    set_text(summary->skip_texts, cause, varies ? cause : message);
-    add_to_count(summary->skipped, cause, 1);
+    g_hash_table_insert(summary->skip_texts, g_strdup(cause), g_strdup(varies ? cause : message));
+    counts_add(&summary->skipped, cause, 1);
 }
 
-void summary_take(struct summary *summary, json_t *cell)
+void summary_take(struct summary *summary, const struct verdict *verdict)
 {
-    const json_t *axes = json_object_get(cell, "axes");
     enum gpu_kind even, odd;
 
-    if (status_of(cell) == STATUS_SKIP) {
-        count_skip(summary, text_of(cell, "message"));
+    if (verdict->status == STATUS_SKIP) {
+        count_skip(summary, verdict->message);
         return;
     }
-    struct test_summary *test = find_test(summary, text_of(cell, "test"));
-    const bool failed = status_of(cell) != STATUS_PASS;
+    struct test_summary *test = find_test(summary, verdict->id->test);
+    const bool failed = verdict->status != STATUS_PASS;
     test->cells++;
     test->failed += failed;
-    if (gpu_kind_parse(text_of(axes, "even"), &even) &&
-        gpu_kind_parse(text_of(axes, "odd"), &odd)) {
+    if (gpu_kind_parse(id_value(verdict->id, "even"), &even) &&
+        gpu_kind_parse(id_value(verdict->id, "odd"), &odd)) {
         test->has_pairs = true;
         test->squares[even][odd].ran++;
         test->squares[even][odd].failed += failed;
     }
-    if (flag_of(cell, "known")) {
-        add_to_count(summary->known, text_of(cell, "known_reason"), 1);
-    } else if (failed && (!test->example || (status_of(test->example) == STATUS_BLOCKED &&
-                                             status_of(cell) != STATUS_BLOCKED))) {
-        json_decref(test->example);
-        test->example = json_incref(cell);
+    if (verdict->known_reason) {
+        counts_add(&summary->known, verdict->known_reason, 1);
+    } else if (failed && (!test->example || (test->example->status == STATUS_BLOCKED &&
+                                             verdict->status != STATUS_BLOCKED))) {
+        verdict_free(test->example);
+        test->example = verdict_copy(verdict);
     }
 }
 
@@ -111,58 +111,54 @@ static void print_table(const struct test_summary *test)
 
 static void print_failed_test(const struct test_summary *test, const char *folder)
 {
-    const json_t *cell = test->example;
-    const json_t *frames = json_object_get(cell, "frames");
-    g_auto(GStrv) lines = g_strsplit(text_of(cell, "message"), "\n", -1);
+    const struct verdict *verdict = test->example;
+    g_auto(GStrv) lines = g_strsplit(verdict->message, "\n", -1);
 
     print_text("\n%s: %u of %u cells failed", test->name, test->failed, test->cells);
     if (test->has_pairs)
         print_table(test);
-    print_text("  %s: %s", text_of(cell, "status"), text_of(cell, "id"));
+    print_text("  %s: %s", status_names[verdict->status], verdict->id->text);
     for (char **line = lines; *line; line++)
         print_text("    %s", *line);
-    for (size_t i = 0; i < json_array_size(frames); i++)
-        print_text("    #%zu %s", i, text_at(frames, i));
-    if (*text_of(cell, "log"))
-        print_text("  log: %s/%s", folder, text_of(cell, "log"));
-    print_text("  rerun: %s", text_of(cell, "rerun"));
+    for (size_t i = 0; i < verdict->frames->len; i++)
+        print_text("    #%zu %s", i, (char *)verdict->frames->pdata[i]);
+    if (verdict->log)
+        print_text("  log: %s/%s", folder, verdict->log);
+    print_text("  rerun: %s", verdict->rerun);
 }
 
 /* `texts`, unless it is null, has what to print for each key. */
-static void print_reasons(const char *heading, json_t *counts, const json_t *texts)
+static void print_reasons(const char *heading, const struct counts *counts, GHashTable *texts)
 {
-    size_t printed = 0;
-
-    if (json_object_size(counts) > 0)
+    if (counts_size(counts) > 0)
         print_text("\n%s:", heading);
-    for (void *entry = json_object_iter(counts); entry && printed < MAX_REASONS;
-         entry = json_object_iter_next(counts, entry), printed++)
-        print_text(
-            "  %6" JSON_INTEGER_FORMAT "  %s", json_integer_value(json_object_iter_value(entry)),
-            texts ? text_of(texts, json_object_iter_key(entry)) : json_object_iter_key(entry));
-    if (json_object_size(counts) > printed)
-        print_text("  and %zu more", json_object_size(counts) - printed);
+    for (guint i = 0; i < MIN(counts_size(counts), MAX_REASONS); i++) {
+        const char *reason = counts_name(counts, i);
+
+        print_text("  %6" G_GUINT64_FORMAT "  %s", counts_of(counts, reason),
+                   texts ? (char *)g_hash_table_lookup(texts, reason) : reason);
+    }
+    if (counts_size(counts) > MAX_REASONS)
+        print_text("  and %u more", counts_size(counts) - MAX_REASONS);
 }
 
 static void print_rechecks(const struct digest *digest)
 {
-    for (void *entry = json_object_iter(digest->rechecks); entry;
-         entry = json_object_iter_next(digest->rechecks, entry)) {
-        const char *id = json_object_iter_key(entry);
+    for (guint i = 0; i < counts_size(&digest->passed_alone); i++) {
+        const char *id = counts_name(&digest->passed_alone, i);
 
-        if (status_named(text_of(digest->rechecks, id)) == STATUS_PASS)
-            print_text("\n%s\n  %s", id, digest_recheck_note(digest, id));
+        print_text("\n%s\n  %s", id, digest_recheck_note(digest, id));
     }
 }
 
 void summary_open(struct summary *summary)
 {
-    *summary = (struct summary){ g_ptr_array_new_with_free_func(test_summary_free),
-                                 g_hash_table_new(g_str_hash, g_str_equal),
-                                 json_object(),
-                                 json_object(),
-                                 json_object(),
-                                 g_regex_new("\\b\\d+\\b", 0, 0, NULL) };
+    *summary = (struct summary){
+        .tests = g_ptr_array_new_with_free_func(test_summary_free),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+        .skip_texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .numbers = g_regex_new("\\b\\d+\\b", 0, 0, NULL),
+    };
 }
 
 void summary_print(const struct summary *summary, const struct digest *digest, const char *folder,
@@ -176,18 +172,17 @@ void summary_print(const struct summary *summary, const struct digest *digest, c
     }
     print_rechecks(digest);
     if (verbose)
-        print_reasons("Known failures", summary->known, NULL);
-    print_reasons("Skipped", summary->skipped, summary->skip_texts);
-    print_reasons("Cells that were not reached (run.json has all)",
-                  json_object_get(digest->run, "unreached"), NULL);
+        print_reasons("Known failures", &summary->known, NULL);
+    print_reasons("Skipped", &summary->skipped, summary->skip_texts);
+    print_reasons("Cells that were not reached (run.json has all)", &digest->run->unreached, NULL);
 }
 
 void summary_clear(struct summary *summary)
 {
     g_ptr_array_unref(summary->tests);
     g_hash_table_unref(summary->by_name);
-    json_decref(summary->known);
-    json_decref(summary->skipped);
-    json_decref(summary->skip_texts);
+    counts_clear(&summary->known);
+    counts_clear(&summary->skipped);
+    g_hash_table_unref(summary->skip_texts);
     g_regex_unref(summary->numbers);
 }

@@ -1,7 +1,7 @@
 /* TAP version 13. */
 #include "runner/report/formats.h"
 
-#include "runner/text.h"
+#include "runner/base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,9 @@
 /* JUnit's XML, and MPICH's. */
 #include "runner/report/formats.h"
 
-#include "runner/text.h"
+#include "runner/base/text.h"
+
+#include <stdlib.h>
 
 #define DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
@@ -44,7 +46,7 @@ static void add_case(struct junit *junit, const struct group *group, const char 
     junit->skipped += g_strcmp0(outcome, "skipped") == 0;
     junit->seconds += group->seconds;
     g_string_append(junit->xml, "<testcase");
-    add_attribute(junit->xml, "classname", group->test);
+    add_attribute(junit->xml, "classname", group->first->test);
     add_attribute(junit->xml, "name", group->name);
     g_string_append_printf(junit->xml, " time=\"%.3f\"%s>\n", group->seconds, outcome ? "" : "/");
     if (outcome) {
@@ -72,43 +74,60 @@ static void add_group(struct junit *junit, const struct group *group)
 GString *format_junit(const struct digest *digest)
 {
     g_autofree char *incomplete = digest_incomplete(digest);
+    const struct platform *platform = &digest->run->platform;
     g_autoptr(GString) cases = g_string_new(NULL);
+    g_autofree struct cell_id *runner = id_parse("runtests");
     struct junit junit = { .xml = cases };
     GString *xml = g_string_new(DECLARATION "<testsuites>\n<testsuite");
 
     for (guint i = 0; i < digest->cases->len; i++)
         add_group(&junit, digest->cases->pdata[i]);
     if (incomplete)
-        add_case(&junit, &(struct group){ .test = "runtests", .name = "incomplete" },
+        add_case(&junit, &(struct group){ .first = runner, .name = "incomplete" },
                  digest_stopped_in_order(digest) ? "skipped" : "failure", incomplete, "");
     add_attribute(xml, "name", digest->platform);
-    add_attribute(xml, "timestamp", text_of(digest->run, "started"));
+    add_attribute(xml, "timestamp", digest->run->started);
     g_string_append_printf(
         xml,
         " tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\" time=\"%.3f\">\n<properties>\n",
         junit.tests, junit.failures, junit.skipped, junit.seconds);
-    add_property(xml, "mpi", text_of(digest->run, "mpi"));
-    add_property(xml, "gpu", text_of(digest->run, "gpu"));
-    add_property(xml, "device", text_at(json_object_get(digest->run, "devices"), 0));
-    add_property(xml, "simulated", flag_of(digest->run, "simulated") ? "true" : "false");
+    add_property(xml, "mpi", platform->mpi ? platform->mpi : "");
+    add_property(xml, "gpu", platform->gpu);
+    add_property(xml, "device", platform_device(platform));
+    add_property(xml, "simulated", platform->simulated ? "true" : "false");
     add_property(xml, "complete", incomplete ? "false" : "true");
     g_string_append_printf(xml, "</properties>\n%s</testsuite>\n</testsuites>\n", cases->str);
     return xml;
 }
 
-static void add_mpich_test(GString *xml, const json_t *line, double seconds, const char *failure)
+static int compare_numbers(const void *number, const void *line)
 {
-    const json_t *words = json_object_get(line, "arguments");
-    g_autofree char *name = g_path_get_basename(text_of(line, "program"));
-    g_autofree char *folder = g_path_get_dirname(text_of(line, "program"));
-    g_autoptr(GString) arguments = g_string_new(NULL);
+    return (int)*(const guint *)number - (int)(*(struct stored_line *const *)line)->number;
+}
 
-    for (size_t i = 0; i < json_array_size(words); i++)
-        g_string_append_printf(arguments, "%s%s", i > 0 ? " " : "", text_at(words, i));
+static const struct stored_line *find_line(const struct run_info *run, const char *name)
+{
+    static const struct stored_line unknown = { .program = "" };
+    const guint number = g_ascii_strtoull(name, NULL, 10);
+    struct stored_line **found =
+        run->lines->len > 0
+            ? bsearch(&number, run->lines->pdata, run->lines->len, sizeof *found, compare_numbers)
+            : NULL;
+
+    return found ? *found : &unknown;
+}
+
+static void add_mpich_test(GString *xml, const struct stored_line *line, double seconds,
+                           const char *failure)
+{
+    g_autofree char *name = g_path_get_basename(line->program);
+    g_autofree char *folder = g_path_get_dirname(line->program);
+    g_autofree char *arguments = line->arguments ? words_join(line->arguments, " ") : g_strdup("");
+
     g_string_append(xml, "<MPITEST>\n");
     add_element(xml, "NAME", name);
-    add_element(xml, "ARGS", arguments->str);
-    g_string_append_printf(xml, "<NP>%" G_GUINT64_FORMAT "</NP>\n", number_of(line, "np"));
+    add_element(xml, "ARGS", arguments);
+    g_string_append_printf(xml, "<NP>%u</NP>\n", line->ranks);
     add_element(xml, "WORKDIR", folder);
     g_string_append_printf(xml, "<STATUS>%s</STATUS>\n<TIME>%.3f</TIME>\n",
                            failure ? "fail" : "pass", seconds);
@@ -123,7 +142,7 @@ GString *format_mpich_xml(const struct digest *digest, bool closed)
     g_autofree char *incomplete = digest_incomplete(digest);
     GString *xml = g_string_new(DECLARATION "<MPITESTRESULTS>\n");
 
-    add_element(xml, "DATE", text_of(digest->run, "started"));
+    add_element(xml, "DATE", digest->run->started);
     add_element(xml, "MPISOURCE", digest->platform);
     if (incomplete)
         add_element(xml, "INCOMPLETE", incomplete);
@@ -132,13 +151,9 @@ GString *format_mpich_xml(const struct digest *digest, bool closed)
         g_autofree char *listing = totals_failed(&group->totals) > 0 ? group_listing(group) : NULL;
 
         if (listing || group->totals.of[STATUS_PASS] > 0)
-            add_mpich_test(xml, json_object_get(json_object_get(digest->run, "lines"), group->name),
-                           group->seconds, listing);
+            add_mpich_test(xml, find_line(digest->run, group->name), group->seconds, listing);
     }
-    if (incomplete && !digest_stopped_in_order(digest)) {
-        g_autoptr(json_t) runner = json_pack("{ss}", "program", "runtests");
-
-        add_mpich_test(xml, runner, 0, incomplete);
-    }
+    if (incomplete && !digest_stopped_in_order(digest))
+        add_mpich_test(xml, &(struct stored_line){ .program = "runtests" }, 0, incomplete);
     return g_string_append(xml, closed ? "</MPITESTRESULTS>\n" : "");
 }

@@ -1,4 +1,4 @@
-#include "runner/event.h"
+#include "runner/cell/event.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,11 +1,11 @@
 /* Damages valid input at random, from a fixed seed. Each parser must then give a sound result or an
  * error that names the place. The sanitizers watch the rest. */
-#include "runner/event.h"
-#include "runner/journal.h"
-#include "runner/known.h"
-#include "runner/profiles.h"
-#include "runner/testlist.h"
-#include "runner/text.h"
+#include "runner/base/text.h"
+#include "runner/cell/event.h"
+#include "runner/known/rules.h"
+#include "runner/lists/profiles.h"
+#include "runner/lists/testlist.h"
+#include "runner/store/journal.h"
 
 #include <glib/gstdio.h>
 #include <setjmp.h>
@@ -111,7 +111,7 @@ static void lists(void **state G_GNUC_UNUSED)
 
 static bool parse_known(GError **error)
 {
-    g_autoptr(GPtrArray) rules = known_read(path, error);
+    g_autoptr(Known) rules = known_read(path, error);
 
     assert_true(!rules || !known_reason(rules, "a/np=2", STATUS_PASS));
     return rules != NULL;
@@ -136,9 +136,10 @@ static void profiles(void **state G_GNUC_UNUSED)
     fuzz_file("one\ntwo env=A=b mpiexecarg=-x # why\n", parse_profiles);
 }
 
-static bool take_cell(json_t *cell, void *data G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+static bool take_cell(const struct verdict *verdict, void *data G_GNUC_UNUSED,
+                      GError **error G_GNUC_UNUSED)
 {
-    assert_in_range(counted_status_of(cell), STATUS_PASS, STATUS_BLOCKED);
+    assert_in_range(verdict_counted_status(verdict), STATUS_PASS, STATUS_BLOCKED);
     return true;
 }
 

@@ -113,11 +113,11 @@ static bool copy(void *to, const void *from, size_t size)
 {
     if (size == 0 || gpu_copy(to, from, size) == GPU_OK)
         return true;
-    mtest_fail("the packed buffer cannot be copied: %s", gpu_error());
+    mtest_fail_as(MTEST_GPU_ERROR, "the packed buffer cannot be copied: %s", gpu_error());
     return false;
 }
 
-static void compare_packed(const struct mtest_buf *packed, const char *part,
+static void compare_packed(const struct mtest_buf *packed, enum mtest_symptom symptom,
                            const unsigned char *expected, unsigned char *found)
 {
     const size_t size = packed->count;
@@ -127,8 +127,9 @@ static void compare_packed(const struct mtest_buf *packed, const char *part,
         return;
     while (found[at] == expected[at])
         at++;
-    mtest_fail("packed buffer (%s): %s element %zu: expected 0x%02x, found 0x%02x",
-               gpu_kind_name(packed->kind), part, at, expected[at], found[at]);
+    mtest_fail_as(symptom, "packed buffer (%s): %s element %zu: expected 0x%02x, found 0x%02x",
+                  gpu_kind_name(packed->kind), mtest_symptom_names()[symptom], at, expected[at],
+                  found[at]);
 }
 
 static void run_round(const struct mtest_cell *c, struct packing *p, unsigned char *expected,
@@ -144,18 +145,18 @@ static void run_round(const struct mtest_cell *c, struct packing *p, unsigned ch
         if (!pack(c, p) || !copy(expected, p->packed->ptr, size))
             return;
         unpack(c, p);
-        compare_packed(p->packed, "input", expected, scratch);
+        compare_packed(p->packed, MTEST_CHANGED_INPUT, expected, scratch);
     } else if (!p->in[0]) {
         if (!copy(p->packed->ptr, expected, size))
             return;
         unpack(c, p);
-        compare_packed(p->packed, "input", expected, scratch);
+        compare_packed(p->packed, MTEST_CHANGED_INPUT, expected, scratch);
     } else {
         /* So that a byte which is not written shows. */
         for (size_t at = 0; at < size; at++)
             scratch[at] = ~expected[at];
         if (copy(p->packed->ptr, scratch, size) && pack(c, p))
-            compare_packed(p->packed, "payload", expected, scratch);
+            compare_packed(p->packed, MTEST_WRONG_PAYLOAD, expected, scratch);
     }
 }
 

@@ -142,7 +142,8 @@ static void leak(struct mtest_cell *c)
         traffic_move(c, traffic);
     }
     if (c->round == c->rounds && calm < CALM_SPELLS)
-        mtest_fail(
+        mtest_fail_as(
+            MTEST_LEAK,
             "device memory leaks: %lld MiB are gone after %d rounds of allocate, communicate "
             "and free, and the loss has not stopped",
             lost >> 20, c->round - 1);

@@ -114,9 +114,11 @@ static void run_race(const struct race *race)
     }
     if (MTEST_MPI(PMPI_Allreduce(MPI_IN_PLACE, &links, 1, MPI_UINT64_T, MPI_SUM, c->comm)) &&
         links != 0 && race->counter && !mtest_is(c, "call", "accumulate"))
-        mtest_fail("in round %d the fetched values form no chain from the counter's first value to "
-                   "its last",
-                   c->round);
+        mtest_fail_as(
+            MTEST_WRONG_PAYLOAD,
+            "in round %d the fetched values form no chain from the counter's first value to "
+            "its last",
+            c->round);
 }
 
 static void atomic_counter(struct mtest_cell *c)

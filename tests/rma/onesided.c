@@ -167,7 +167,7 @@ static void copy(const struct mtest_buf *buf, void *to, const void *from, size_t
     if (gpu_kind_cpu_can_touch(buf->kind))
         memcpy(to, from, bytes);
     else if (gpu_copy(to, from, bytes) != GPU_OK)
-        mtest_fail("%s buffer: cannot be copied: %s", buf->name, gpu_error());
+        mtest_fail_as(MTEST_GPU_ERROR, "%s buffer: cannot be copied: %s", buf->name, gpu_error());
 }
 
 /* Changes one bit of each element, in each of its bytes by turns: all must be compared. */

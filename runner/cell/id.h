@@ -1,0 +1,41 @@
+/* A cell's id, parsed: a test's name, then /np=N and further /AXIS=VALUE. */
+#ifndef RUNNER_CELL_ID_H
+#define RUNNER_CELL_ID_H
+
+#include "dtp/types.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct axis {
+    const char *name, *value;
+};
+
+/* One allocation, for g_free. */
+struct cell_id {
+    const char *text;
+    const char *test;
+    size_t axis_count;
+    struct axis axes[];
+};
+
+struct cell_id *id_parse(const char *text);
+/* A null value leaves the axis out. A new axis goes last. */
+struct cell_id *id_with(const struct cell_id *id, const char *axis, const char *value);
+
+/* "" or 0 if it has no such axis. */
+const char *id_value(const struct cell_id *id, const char *axis);
+guint64 id_number(const struct cell_id *id, const char *axis);
+bool id_has(const struct cell_id *id, const char *axis);
+bool id_is(const struct cell_id *id, const char *axis, const char *value);
+/* Only the cells of a matrix have a memory pair. */
+bool id_has_pair(const struct cell_id *id);
+/* A call with nothing to move may never look at its buffers, so its pass proves nothing. */
+bool id_is_empty(const struct cell_id *id);
+
+/* Its base type; an int if it names none. */
+const struct dtp_type *id_type(const struct cell_id *id);
+/* Its count times its type's extent; 0 if it has no count. */
+guint64 id_bytes(const struct cell_id *id);
+
+#endif

@@ -1,0 +1,48 @@
+/* Failures that likely have one cause, and findings.json. docs/findings.md has the fields. */
+#ifndef RUNNER_FINDINGS_FINDING_H
+#define RUNNER_FINDINGS_FINDING_H
+
+#include "runner/cell/verdict.h"
+#include "runner/known/condition.h"
+
+#define FINDINGS_FILE "findings.json"
+/* A fact that only experiments know: the datatype has all of these. */
+#define FACT_CONSTRUCTOR "constructor"
+
+enum size { SIZE_IS_OPEN, SIZE_FROM, SIZE_EVERY };
+enum repeats {
+    NOT_EXPLAINED,
+    REPEATS_UNTRIED,
+    REPEATS_NOT,
+    REPEATS_AFTER_EARLIER_CELLS,
+    REPEATS_ALONE
+};
+
+/* Text that does not apply is null. */
+struct finding {
+    GPtrArray *tests, *examples;
+    enum status status;
+    struct symptom symptom;
+    guint other_symptoms;
+    GPtrArray *when; /* a condition */
+    GPtrArray *seen; /* one too, with each value that a failure has */
+    enum size size;
+    guint64 min_bytes, ranks, cells, blocked, passes;
+    char *summary;
+
+    /* From experiments. */
+    enum repeats repeats;
+    guint experiments;
+    const char *caveat;
+    char *simplest, *simplest_summary;
+    char *repro, *no_repro, *report;
+};
+
+struct finding *finding_new(enum status status, struct symptom symptom);
+void finding_free(void *finding);
+
+bool findings_save(const GPtrArray *findings, const char *folder, GError **error);
+/* With only what a report shows: the summary and the two paths. Null after an error. */
+GPtrArray *findings_load(const char *folder, GError **error);
+
+#endif

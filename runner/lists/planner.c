@@ -1,0 +1,336 @@
+#include "runner/lists/planner.h"
+
+#include "runner/base/counts.h"
+#include "runner/base/text.h"
+#include "runner/lists/build.h"
+#include "runner/lists/listing.h"
+#include "runner/lists/profiles.h"
+#include "runner/lists/testlist.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+struct planner {
+    struct plan *plan;
+    const struct options *options;
+    GPtrArray *names;   /* the ids that need not be in a matrix */
+    GHashTable *wanted; /* the only ids that may run, or null */
+    GHashTable *used_globs;
+    struct counts repeats; /* how often each line's id has occurred */
+    GPtrArray *unlisted;   /* the jobs whose matrices were not needed */
+    struct job *job;       /* that is being listed */
+    guint64 seen;          /* cells, selected or not */
+    char *example;         /* one of their ids */
+};
+
+static bool matches_any(struct planner *planner, const GPtrArray *globs, const char *id)
+{
+    bool matches = false;
+
+    for (guint i = 0; globs && i < globs->len; i++) {
+        if (fnmatch(globs->pdata[i], id, 0) == 0) {
+            g_hash_table_add(planner->used_globs, globs->pdata[i]);
+            matches = true;
+        }
+    }
+    return matches;
+}
+
+static bool passes_globs(struct planner *planner, const char *id)
+{
+    GPtrArray *const *values = planner->options->values;
+    const bool wanted = !values[OPTION_ONLY] || matches_any(planner, values[OPTION_ONLY], id);
+
+    return !matches_any(planner, values[OPTION_SKIP], id) && wanted;
+}
+
+static bool select_id(struct planner *planner, const char *id)
+{
+    if (planner->seen++ == 0)
+        planner->example = g_strdup(id);
+    return passes_globs(planner, id) &&
+           (!planner->wanted || g_hash_table_contains(planner->wanted, id));
+}
+
+static bool offer_cell(struct planner *planner, struct job *job, const char *id, guint32 index,
+                       guint64 bytes, GError **error)
+{
+    if (!select_id(planner, id))
+        return true;
+
+    const struct cell *twin = g_hash_table_lookup(planner->plan->cells, id);
+    if (twin && (job->line->lowered || twin->test->job->line->lowered))
+        return true;
+    if (twin)
+        return set_error(error, "the cell %s is already run by %s", id,
+                         twin->test->job->line->place);
+
+    plan_add_cell(planner->plan, job, id, index, bytes);
+    planner->plan->selected++;
+    planner->plan->digest = planner->plan->digest * 1000003 + mtest_event_checksum(id, strlen(id));
+    return true;
+}
+
+/* A program ignores the axes that it lacks, and those may be another line's. */
+static bool is_spelt_properly(const char *text, const char *proper)
+{
+    g_autofree struct cell_id *id = id_parse(text);
+    g_autofree struct cell_id *unkeyed = id_with(id, MTEST_KEY_AXIS, NULL);
+    g_autofree struct cell_id *bare = id_with(unkeyed, MTEST_SHAPE_AXIS, NULL);
+
+    return strcmp(bare->text, proper) == 0;
+}
+
+static bool take_cell(const struct event *event, void *data, GError **error)
+{
+    struct planner *planner = data;
+    const char *own = event->fields[0], *proper = event->fields[3];
+    guint64 index, bytes;
+
+    if (event->kind != EVENT_CELL || (*proper && !is_spelt_properly(own, proper)))
+        return true;
+
+    g_autofree char *id = g_strconcat(own, planner->job->suffix, NULL);
+    return parse_number("an index", event->fields[1], 0, NO_INDEX - 1, &index, error) &&
+           parse_number("a size", event->fields[2], 0, G_MAXUINT64, &bytes, error) &&
+           offer_cell(planner, planner->job, id, *proper ? NO_INDEX : index, bytes, error);
+}
+
+static bool list_cells(struct planner *planner, struct job *job, const GPtrArray *ids,
+                       GError **error)
+{
+    planner->job = job;
+    return listing_ask(job, planner->options, ids, take_cell, planner, error);
+}
+
+static bool list_named_cells(struct planner *planner, struct job *job, GError **error)
+{
+    g_autoptr(GPtrArray) ids = words_new();
+
+    for (guint i = 0; job->program == MATRIX_PROGRAM && i < planner->names->len; i++) {
+        const char *id = planner->names->pdata[i];
+
+        if (!g_hash_table_contains(planner->plan->cells, id) && g_str_has_suffix(id, job->suffix))
+            g_ptr_array_add(ids, job_own_id(job, id));
+    }
+    return list_cells(planner, job, ids, error);
+}
+
+/* A large matrix takes seconds to make. It tells the order of several cells, and which of two
+ * lines a cell belongs to. */
+static bool needs_matrix(const struct planner *planner, const struct job *job)
+{
+    const GPtrArray *lines = planner->plan->lines, *only = planner->options->values[OPTION_ONLY];
+    guint rivals = 0;
+
+    if (job->program != MATRIX_PROGRAM || planner->names->len != 1 ||
+        !(planner->wanted ||
+          (only && only->len == 1 && words_have(only, planner->names->pdata[0]))))
+        return true;
+    for (guint i = 0; i < lines->len; i++) {
+        const struct list_line *line = lines->pdata[i];
+
+        rivals += line->ranks == job->ranks && strcmp(line->program, job->line->program) == 0;
+    }
+    return rivals > 1;
+}
+
+static bool holds(GMappedFile *file, const char *mark)
+{
+    return g_mapped_file_get_length(file) > 0 &&
+           memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), mark,
+                  strlen(mark));
+}
+
+static bool detect_program(struct job *job, GError **error)
+{
+    if (!g_file_test(job->line->program, G_FILE_TEST_EXISTS))
+        return true;
+
+    g_autoptr(GMappedFile) file = g_mapped_file_new(job->line->program, FALSE, error);
+    if (file && holds(file, MTEST_MATRIX_MARK))
+        job->program = holds(file, MTEST_RESTARTS_MARK) ? MATRIX_PROGRAM : FIRST_RELEASE_PROGRAM;
+    return file != NULL;
+}
+
+/* Escaping keeps slashes, blanks and glob characters out of the value. */
+static void append_axis(GString *id, const char *key, const GPtrArray *values)
+{
+    for (guint i = 0; i < values->len; i++) {
+        if (i == 0)
+            g_string_append_printf(id, "/%s=", key);
+        else
+            g_string_append_c(id, '+');
+        g_string_append_uri_escaped(id, values->pdata[i], "=,:", FALSE);
+    }
+}
+
+static void name_job(struct planner *planner, struct job *job)
+{
+    const struct list_line *line = job->line;
+    GString *suffix = g_string_new(NULL);
+    GString *id = g_string_new(NULL);
+
+    append_axis(suffix, "env", line->environment);
+    append_axis(suffix, "mpiexecarg", line->launcher_arguments);
+    if (*job->profile->name)
+        g_string_append_printf(suffix, "/profile=%s", job->profile->name);
+    g_string_append_uri_escaped(id, line->name, "/+", FALSE);
+    g_string_append_printf(id, "/np=%u", line->ranks);
+    append_axis(id, "arg", line->arguments);
+    g_string_append(id, suffix->str);
+
+    const guint repeat = counts_add(&planner->repeats, id->str, 1);
+    if (repeat > 1)
+        g_string_append_printf(id, "/repeat=%u", repeat);
+    job->id = g_string_free(id, FALSE);
+    job->suffix = g_string_free(suffix, FALSE);
+}
+
+static void build_if_missing(struct planner *planner, struct job *job)
+{
+    const struct options *options = planner->options;
+    g_autofree char *skipped = list_line_skip_reason(job->line, options, NULL);
+
+    if (!skipped && !option_value(options, OPTION_LIST) &&
+        !g_file_test(job->line->program, G_FILE_TEST_EXISTS) && select_id(planner, job->id))
+        job->unbuilt = build_line(job->line);
+}
+
+/* What needs the target will fail by itself. */
+static void make_target(const struct planner *planner, const struct list_line *line)
+{
+    g_autofree char *problem =
+        option_value(planner->options, OPTION_LIST) ? NULL : build_line(line);
+
+    if (problem)
+        print_warning("%s: %s", line->place, problem);
+}
+
+static bool add_job(struct planner *planner, const struct list_line *line,
+                    const struct list_line *profile, guint number, GError **error)
+{
+    struct job *job =
+        plan_add_job(planner->plan,
+                     &(struct job){
+                         .line = line,
+                         .profile = profile,
+                         .number = number,
+                         .ranks = line->ranks,
+                         .time_limit = list_line_time_limit(line, planner->options),
+                         .limit_is_given = line->time_limit > 0 || planner->options->limit_is_given,
+                     });
+
+    name_job(planner, job);
+    build_if_missing(planner, job);
+    if (!detect_program(job, error) ||
+        !(job_is_matrix(job) || offer_cell(planner, job, job->id, 0, 0, error))) {
+        g_prefix_error(error, "%s: %s: ", line->place, line->name);
+        return false;
+    }
+    if (!job_is_matrix(job))
+        return true;
+    if (needs_matrix(planner, job))
+        return list_cells(planner, job, NULL, error);
+    g_ptr_array_add(planner->unlisted, job);
+    return true;
+}
+
+static bool add_jobs(struct planner *planner, GError **error)
+{
+    const struct plan *plan = planner->plan;
+    const GPtrArray *lines = plan->lines;
+    bool ok = true;
+
+    for (guint i = 0; ok && i < lines->len * plan->profiles->len; i++) {
+        const struct list_line *line = lines->pdata[i % lines->len];
+
+        if (process_interrupt())
+            ok = set_error(error, "interrupted before any cell had run");
+        else if (!line->target)
+            ok = add_job(planner, line, plan->profiles->pdata[i / lines->len], i, error);
+        else if (i < lines->len)
+            make_target(planner, line);
+    }
+    for (guint i = 0; ok && i < plan->jobs->len; i++)
+        ok = list_named_cells(planner, plan->jobs->pdata[i], error);
+    /* For the message that nothing is selected. */
+    for (guint i = 0; ok && plan->selected == 0 && i < planner->unlisted->len; i++)
+        ok = list_cells(planner, planner->unlisted->pdata[i], NULL, error);
+    for (guint i = plan->jobs->len; i-- > 0;) {
+        if (((struct job *)plan->jobs->pdata[i])->tests->len == 0)
+            g_ptr_array_remove_index(plan->jobs, i);
+    }
+    return ok;
+}
+
+static void warn_of_unused(const struct planner *planner, const char *option,
+                           const GPtrArray *globs)
+{
+    for (guint i = 0; globs && i < globs->len; i++) {
+        if (!g_hash_table_contains(planner->used_globs, globs->pdata[i]))
+            print_warning("%s=%s matches no cell", option, (char *)globs->pdata[i]);
+    }
+}
+
+static bool check_wanted(struct planner *planner, GError **error)
+{
+    g_autoptr(GList) ids = g_hash_table_get_keys(planner->wanted);
+
+    for (const GList *id = ids; id; id = id->next) {
+        if (!g_hash_table_contains(planner->plan->cells, id->data) &&
+            passes_globs(planner, id->data))
+            return set_error(error, "some cells that failed are no longer in the lists, such as %s",
+                             (char *)id->data);
+    }
+    return true;
+}
+
+static bool check_selection(struct planner *planner, GError **error)
+{
+    if (planner->wanted && !check_wanted(planner, error))
+        return false;
+    warn_of_unused(planner, "-only", planner->options->values[OPTION_ONLY]);
+    warn_of_unused(planner, "-skip", planner->options->values[OPTION_SKIP]);
+    if (planner->seen == 0)
+        return set_error(error, "the programs in the lists have no cells with these options");
+    if (planner->plan->jobs->len == 0)
+        return set_error(error,
+                         "none of the %" G_GUINT64_FORMAT " cells is selected. A glob must match "
+                         "a whole id, such as %s",
+                         planner->seen, planner->example);
+    return true;
+}
+
+static void gather_names(struct planner *planner, struct named_cells named)
+{
+    const GPtrArray *only = planner->options->values[OPTION_ONLY];
+
+    if (named.ids)
+        words_extend(planner->names, named.ids);
+    for (guint i = 0; planner->wanted && i < planner->names->len; i++)
+        g_hash_table_add(planner->wanted, planner->names->pdata[i]);
+    for (guint i = 0; only && i < only->len; i++) {
+        if (!strpbrk(only->pdata[i], "*?[\\") && !words_have(planner->names, only->pdata[i]))
+            words_add(planner->names, "%s", (char *)only->pdata[i]);
+    }
+}
+
+bool plan_make(struct plan *plan, struct named_cells named, const struct options *options,
+               const struct suite *suite, GError **error)
+{
+    g_autoptr(GHashTable) used_globs = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) wanted = named.are_all ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    g_autoptr(GPtrArray) names = words_new(), unlisted = g_ptr_array_new();
+    struct planner planner = { plan, options, names, wanted, used_globs, .unlisted = unlisted };
+
+    *plan = plan_new();
+    plan->profiles = profiles_read(options, suite, error);
+    plan->lines = plan->profiles ? testlist_read(options, suite, error) : NULL;
+    gather_names(&planner, named);
+
+    const bool ok = plan->lines && add_jobs(&planner, error) && check_selection(&planner, error);
+    counts_clear(&planner.repeats);
+    g_free(planner.example);
+    return ok;
+}

@@ -1,0 +1,62 @@
+#include "runner/lists/profiles.h"
+
+#include "runner/base/text.h"
+
+#include <string.h>
+
+#define MAX_PROFILES 64
+
+struct reading {
+    const struct options *options;
+    GPtrArray *profiles;
+};
+
+static bool read_profile(const char *text, const char *place, void *data, GError **error)
+{
+    const struct reading *reading = data;
+    g_autofree char *code = g_strndup(text, strcspn(text, "#"));
+    g_auto(GStrv) words = split_words(code);
+
+    if (!words[0])
+        return true;
+    if (words[0][strspn(words[0], G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.")])
+        return set_error(error, "a profile's name has only letters, digits and _-. in it, not '%s'",
+                         words[0]);
+    if (reading->profiles->len == MAX_PROFILES)
+        return set_error(error, "there are more than %d profiles", MAX_PROFILES);
+    for (guint i = 0; i < reading->profiles->len; i++) {
+        if (strcmp(((struct list_line *)reading->profiles->pdata[i])->name, words[0]) == 0)
+            return set_error(error, "there is already a profile named %s", words[0]);
+    }
+    for (char **word = words + 1; *word; word++) {
+        if (!g_str_has_prefix(*word, "env=") && !g_str_has_prefix(*word, "mpiexecarg="))
+            return set_error(error, "a profile takes env= and mpiexecarg=, not '%s'", *word);
+    }
+
+    struct list_line *profile = list_line_new("", words[0], place);
+    g_ptr_array_add(reading->profiles, profile);
+    return list_line_read(profile, words + 1, reading->options, error);
+}
+
+GPtrArray *profiles_read(const struct options *options, const struct suite *suite, GError **error)
+{
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(list_line_free);
+    const char *name = option_value(options, OPTION_PROFILES);
+
+    if (!name) {
+        g_ptr_array_add(profiles, list_line_new("", "", ""));
+        return g_steal_pointer(&profiles);
+    }
+
+    g_autofree char *shipped = g_strdup_printf("%s/profiles/%s.txt", suite->folder, name);
+    const bool is_shipped =
+        !g_file_test(name, G_FILE_TEST_IS_REGULAR) && g_file_test(shipped, G_FILE_TEST_EXISTS);
+    if (!read_lines(is_shipped ? shipped : name, read_profile,
+                    &(struct reading){ options, profiles }, error))
+        return NULL;
+    if (profiles->len == 0) {
+        set_error(error, "%s names no profile", name);
+        return NULL;
+    }
+    return g_steal_pointer(&profiles);
+}

@@ -1,0 +1,72 @@
+#include "runner/mpi/families.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* clang-format off */
+#define MPICH_YIELDS { "MPIR_CVAR_CH4_PROGRESS_THROTTLE", "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT" }
+
+/* The first mark that fits decides, so MPICH's descendants come before it. */
+static const struct mpi_family families[] = {
+    { "openmpi", "Open MPI", { "OMPI_MCA_" },
+      "use an Open MPI built with CUDA or ROCm, and for CUDA set OMPI_MCA_opal_cuda_support=1",
+      "OMPI_MCA_opal_cuda_support", "cuda", { "OMPI_MCA_mpi_yield_when_idle" } },
+    { "intel", "Intel", { "I_MPI_" },
+      "set I_MPI_OFFLOAD=1",
+      "I_MPI_OFFLOAD", NULL, MPICH_YIELDS },
+    { "cray", "CRAY|Cray", { "MPICH_" },
+      "set MPICH_GPU_SUPPORT_ENABLED=1 and link the GTL library",
+      NULL, NULL, MPICH_YIELDS },
+    { "mvapich2", "MVAPICH2", { "MV2_" },
+      "set MV2_USE_CUDA=1",
+      NULL, NULL, MPICH_YIELDS },
+    { "mpich", "MPICH", { "MPIR_CVAR_", "HYDRA_" },
+      "use an MPICH built for this GPU, with MPIR_CVAR_ENABLE_GPU=1",
+      NULL, NULL, MPICH_YIELDS },
+};
+
+static const struct mpi_family other = {
+    "other", NULL, { NULL }, "turn on this MPI's GPU support", NULL, NULL, MPICH_YIELDS
+};
+/* clang-format on */
+
+const struct mpi_family *family_recognise(const char *version)
+{
+    for (size_t i = 0; version && i < G_N_ELEMENTS(families); i++) {
+        if (g_regex_match_simple(families[i].mark, version, G_REGEX_RAW, 0))
+            return &families[i];
+    }
+    return NULL;
+}
+
+const struct mpi_family *family_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        if (g_strcmp0(families[i].name, name) == 0)
+            return &families[i];
+    }
+    return NULL;
+}
+
+const struct mpi_family *family_default(void)
+{
+    return &other;
+}
+
+const char *family_parameter(const struct mpi_family *family, const char *variable)
+{
+    for (const char *const *prefix = family->prefixes; *prefix; prefix++) {
+        if (g_str_has_prefix(variable, *prefix))
+            return variable + strlen(*prefix);
+    }
+    return variable;
+}
+
+bool families_have_variable(const char *setting)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        if (family_parameter(&families[i], setting) != setting)
+            return true;
+    }
+    return false;
+}

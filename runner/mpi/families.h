@@ -1,0 +1,28 @@
+/* What the runner knows of each family of MPI libraries. A new family is one row. */
+#ifndef RUNNER_MPI_FAMILIES_H
+#define RUNNER_MPI_FAMILIES_H
+
+#include <stdbool.h>
+
+struct mpi_family {
+    const char *name;
+    const char *mark;          /* a regular expression for what MPI_Get_library_version gives */
+    const char *prefixes[3];   /* of its variables, which a rerun needs too */
+    const char *gpu_advice;    /* follows "To test GPU memory, " */
+    const char *gpu_switch;    /* a variable to set to 1 for the software GPU */
+    const char *switch_vendor; /* the only back end that needs it, or null */
+    const char *yields[3];     /* variables to set to 1 so that waiting ranks give up their cores */
+};
+
+/* Null if none has that mark or name. */
+const struct mpi_family *family_recognise(const char *version);
+const struct mpi_family *family_named(const char *name);
+/* What is assumed of any other MPI. */
+const struct mpi_family *family_default(void);
+
+/* Takes NAME=VALUE. */
+bool families_have_variable(const char *setting);
+/* A variable's name as a launcher's option has it: without its family's prefix. */
+const char *family_parameter(const struct mpi_family *family, const char *variable);
+
+#endif

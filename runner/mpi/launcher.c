@@ -1,0 +1,281 @@
+#include "runner/mpi/launcher.h"
+
+#include "config.h"
+#include "runner/base/descendants.h"
+#include "runner/base/text.h"
+#include "runner/base/transcript.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define VERSION_SECONDS 20
+
+/* What the command prints, whatever becomes of it. */
+static char *ask(const struct options *options, char *const *program, const char *question)
+{
+    g_auto(Command) command = command_new(".", NULL);
+    g_auto(Transcript) output = transcript_new();
+    struct ending ending;
+
+    words_add_all(command.words, program);
+    words_add(command.words, "%s", question);
+    transcript_capture(&output, &command, MIN(VERSION_SECONDS, options->timeout), NO_NEWS, &ending,
+                       NULL);
+    return transcript_text(&output);
+}
+
+static bool find_launcher(struct launcher *launcher, GError **error)
+{
+    const struct options *options = launcher->options;
+    const char *given = option_value(options, OPTION_MPIEXEC);
+    const char *command = given ? given : MEMTRIX_MPIEXEC[0] ? MEMTRIX_MPIEXEC : "mpiexec";
+    const bool runs_later = options->mode == OPTION_BATCH;
+
+    if (option_value(options, OPTION_SINGLETON))
+        return true;
+    launcher->words =
+        parse_command("no launcher (name one with -mpiexec=)", command, runs_later ? NULL : error);
+    if (!launcher->words) /* a script may run where the launcher is */
+        return runs_later && g_shell_parse_argv(command, NULL, &launcher->words, error);
+
+    g_autofree char *version = ask(options, launcher->words, "--version");
+    launcher->kind = launcher_kind_recognise(version);
+    return true;
+}
+
+/* The library knows best, since another may have been put in the place of the build's. */
+static const struct mpi_family *find_family(const struct launcher *launcher,
+                                            const struct suite *suite)
+{
+    g_autofree char *version =
+        ask(launcher->options, (char *[]){ suite->probe, NULL }, "-mpi-version");
+    g_autofree char *name = first_line(version);
+    /* A path in it is that of a probe which could not run. */
+    const struct mpi_family *family = strchr(name, '/') ? NULL : family_recognise(name);
+
+    if (!family)
+        family = family_named(launcher->kind->family);
+    return family ? family : family_default();
+}
+
+bool launcher_open(struct launcher *launcher, const struct options *options,
+                   const struct suite *suite, GError **error)
+{
+    const char *wrapper = option_value(options, OPTION_WRAPPER);
+
+    launcher->options = options;
+    launcher->announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    launcher->kind = launcher_kind_recognise("");
+    launcher->cores = count_cores();
+    launcher->yield_library = suite->yield_library;
+    if (!find_launcher(launcher, error) || !face_open(&launcher->face, options->gpu, suite, error))
+        return false;
+    launcher->family = find_family(launcher, suite);
+    if (wrapper)
+        launcher->wrapper = parse_command("MPITEST_PROGRAM_WRAPPER", wrapper, error);
+    return !wrapper || launcher->wrapper;
+}
+
+void launcher_clear(struct launcher *launcher)
+{
+    face_clear(&launcher->face);
+    g_strfreev(launcher->words);
+    g_strfreev(launcher->wrapper);
+    if (launcher->announced)
+        g_hash_table_unref(launcher->announced);
+}
+
+static void announce(const struct launcher *launcher, const char *reason, const GString *changes)
+{
+    if (changes->len > 0 && g_hash_table_add(launcher->announced, g_strdup(changes->str)))
+        print_text("%s:%s", reason, changes->str);
+}
+
+static bool mentions(const struct command *command, const char *text)
+{
+    for (guint i = 1; i < command->words->len; i++) {
+        if (strstr(command->words->pdata[i], text))
+            return true;
+    }
+    return false;
+}
+
+static void set_unless_set(struct command *command, const char *name, GString *changes)
+{
+    if (g_environ_getenv(command->environment, name))
+        return;
+    command->environment = g_environ_setenv(command->environment, name, "1", FALSE);
+    g_string_append_printf(changes, " %s=1", name);
+}
+
+static void set_family_variable(const struct mpi_family *family, struct command *command,
+                                const char *name, GString *changes)
+{
+    if (!mentions(command, family_parameter(family, name)))
+        set_unless_set(command, name, changes);
+}
+
+static void preload(struct command *command, const char *library, GString *changes)
+{
+    const char *own = g_environ_getenv(command->environment, "LD_PRELOAD");
+    g_autofree char *all = own && *own ? g_strconcat(own, ":", library, NULL) : g_strdup(library);
+
+    command->environment = g_environ_setenv(command->environment, "LD_PRELOAD", all, TRUE);
+    g_string_append_printf(changes, " LD_PRELOAD=%s", all);
+}
+
+/* A spinning rank keeps its core for a whole time slice, while the rank it waits for has none. */
+static void make_ranks_yield(const struct launcher *launcher, struct command *command, bool plain)
+{
+    g_autoptr(GString) changes = g_string_new(NULL);
+    g_autofree char *reason = g_strdup_printf(
+        "More ranks than the %u cores here, so waiting ranks will yield", launcher->cores);
+
+    set_unless_set(command, "MTEST_YIELD", changes);
+    if (g_strcmp0(g_environ_getenv(command->environment, "MTEST_YIELD"), "1") != 0)
+        return;
+    for (const char *const *name = launcher->family->yields; *name; name++)
+        set_family_variable(launcher->family, command, *name, changes);
+    /* LD_PRELOAD has no way to quote a blank or a colon. */
+    if (plain && g_file_test(launcher->yield_library, G_FILE_TEST_EXISTS) &&
+        !strpbrk(launcher->yield_library, " :"))
+        preload(command, launcher->yield_library, changes);
+    announce(launcher, reason, changes);
+}
+
+static void use_face(const struct launcher *launcher, struct command *command)
+{
+    const struct mpi_family *family = launcher->family;
+    g_autoptr(GString) changes = g_string_new(NULL);
+
+    face_apply(&launcher->face, command, changes);
+    if (family->gpu_switch && (!family->switch_vendor ||
+                               strcmp(family->switch_vendor, launcher->face.kind->backend) == 0))
+        set_family_variable(family, command, family->gpu_switch, changes);
+    announce(launcher, "For the software GPU", changes);
+}
+
+static bool has_variable_ending(const struct command *command, const char *ending)
+{
+    g_autofree char *assignment = g_strconcat(ending, "=", NULL);
+
+    for (char **setting = command->environment; *setting; setting++) {
+        if (strstr(*setting, assignment))
+            return true;
+    }
+    return false;
+}
+
+static bool is_wanted(const struct addition *addition, const struct command *command,
+                      bool shares_cores)
+{
+    for (const char *const *text = addition->mentions; *text; text++) {
+        if (mentions(command, *text))
+            return false;
+    }
+    for (const char *const *ending = addition->variables; *ending; ending++) {
+        if (has_variable_ending(command, *ending))
+            return false;
+    }
+    return addition->occasion == AS_ROOT ? geteuid() == 0
+                                         : addition->occasion == ALWAYS || shares_cores;
+}
+
+static void add_own_options(const struct launcher *launcher, struct command *command,
+                            bool shares_cores)
+{
+    g_autofree char *reason = g_strconcat("Adding to ", launcher->kind->title, NULL);
+    g_autoptr(GString) options = g_string_new(NULL);
+
+    for (const struct addition *addition = launcher->kind->additions; addition->words; addition++) {
+        if (is_wanted(addition, command, shares_cores))
+            g_string_append_printf(options, " %s", addition->words);
+    }
+
+    g_auto(GStrv) words = split_words(options->str);
+    words_add_all(command->words, words);
+    announce(launcher, reason, options);
+}
+
+static void export_variables(const struct launcher_kind *kind, struct command *command)
+{
+    for (char **setting = command->environment; kind->export_option && *setting; setting++) {
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+
+        if (g_str_has_prefix(name, "MTEST_") || g_str_has_prefix(name, "MPITEST_") ||
+            (command_changes(*setting) && !g_str_has_prefix(name, kind->exported_prefix))) {
+            words_add(command->words, "%s", kind->export_option);
+            words_add(command->words, "%s", name);
+        }
+    }
+}
+
+/* Adds an option's words, with `number` in place of each `mark`. */
+static void add_pattern(struct command *command, const char *pattern, const char *mark,
+                        guint64 number)
+{
+    g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, number);
+    g_auto(GStrv) parts = g_strsplit(pattern ? pattern : "", mark, -1);
+    g_autofree char *text = g_strjoinv(digits, parts);
+    g_auto(GStrv) words = split_words(text);
+
+    words_add_all(command->words, words);
+}
+
+static void add_users_options(const struct launcher *launcher, struct launch_request request,
+                              struct command *command)
+{
+    const struct options *options = launcher->options;
+    const struct list_line *line = request.line;
+    const char *common = option_value(options, OPTION_MPIEXECARG);
+    const char *per_node = option_value(options, OPTION_PPNARG);
+
+    if (options->ranks_per_node > 0)
+        add_pattern(command, per_node ? per_node : launcher->kind->per_node, "%d",
+                    MIN(options->ranks_per_node, request.ranks));
+    /* A matrix program's limit is for each cell, which no launcher knows. */
+    if (request.plain_settings) {
+        add_pattern(command, option_value(options, OPTION_TIMELIMITARG), "%d",
+                    list_line_time_limit(line, options));
+        add_pattern(command, option_value(options, OPTION_TIMEOUTARG), "<SEC>",
+                    list_line_time_limit(line, options));
+    }
+
+    g_auto(GStrv) words = split_words(common && !line->replaces_launcher_arguments ? common : "");
+    words_add_all(command->words, words);
+    words_extend(command->words, line->launcher_arguments);
+}
+
+struct command launcher_command(const struct launcher *launcher, struct launch_request request)
+{
+    const struct list_line *line = request.line;
+    const bool is_crowded = request.ranks > launcher->cores;
+    g_autoptr(GPtrArray) settings = words_new();
+
+    if (request.scratch)
+        words_add(settings, "MTEST_SCRATCH=%s", request.scratch);
+    if (request.plain_settings)
+        words_extend(settings, request.plain_settings);
+    words_extend(settings, request.profile->environment);
+    words_extend(settings, line->environment);
+
+    struct command command = command_new(line->folder, settings);
+    if (launcher->words) {
+        words_add_all(command.words, launcher->words);
+        words_add(command.words, "-n");
+        words_add(command.words, "%u", request.ranks);
+        words_extend(command.words, request.profile->launcher_arguments);
+        add_users_options(launcher, request, &command);
+    }
+    if (launcher->face.kind)
+        use_face(launcher, &command);
+    if (is_crowded)
+        make_ranks_yield(launcher, &command, request.plain_settings != NULL);
+    /* Launches side by side would all bind to the first cores. */
+    add_own_options(launcher, &command, is_crowded || launcher->options->jobs > 1);
+    export_variables(launcher->kind, &command);
+    words_add_all(command.words, launcher->wrapper);
+    words_add(command.words, "%s", line->program);
+    words_extend(command.words, line->arguments);
+    return command;
+}

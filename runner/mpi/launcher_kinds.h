@@ -1,0 +1,29 @@
+/* What the runner knows of each kind of launcher. A new kind is one row. */
+#ifndef RUNNER_MPI_LAUNCHER_KINDS_H
+#define RUNNER_MPI_LAUNCHER_KINDS_H
+
+enum occasion { ALWAYS, WHEN_CORES_ARE_SHARED, AS_ROOT };
+
+/* An option that the runner adds, unless the user has spoken on the matter. */
+struct addition {
+    const char *words;
+    enum occasion occasion;
+    const char *mentions[3];  /* in the launcher's arguments */
+    const char *variables[3]; /* how the name of one ends */
+};
+
+struct launcher_kind {
+    const char *title;
+    const char *mark;     /* a regular expression for what --version prints */
+    const char *family;   /* of the MPI that it comes with, or null */
+    const char *per_node; /* its option for the ranks on each node */
+    struct addition additions[4];
+    /* If it hands ranks on other nodes only some variables: how to name one more, and how the
+     * names begin that need no naming. */
+    const char *export_option, *exported_prefix;
+};
+
+/* The last kind fits any text. */
+const struct launcher_kind *launcher_kind_recognise(const char *version);
+
+#endif

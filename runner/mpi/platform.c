@@ -1,0 +1,76 @@
+#include "runner/mpi/platform.h"
+
+#include <string.h>
+
+static void place_free(void *data)
+{
+    struct place *place = data;
+
+    g_free((char *)place->host);
+    g_free((char *)place->device);
+    g_free((char *)place->device_name);
+    g_free(place);
+}
+
+void platform_add_place(struct platform *platform, struct place place)
+{
+    if (!platform->places) {
+        platform->places = g_ptr_array_new_with_free_func(place_free);
+        platform->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    }
+    if (!g_hash_table_add(platform->seen,
+                          g_strdup_printf("%u\t%u\t%s\t%s\t%s", place.ranks, place.rank, place.host,
+                                          place.device, place.device_name)))
+        return;
+
+    struct place *copy = g_new(struct place, 1);
+    *copy = (struct place){ place.ranks, place.rank, g_strdup(place.host), g_strdup(place.device),
+                            g_strdup(place.device_name) };
+    g_ptr_array_add(platform->places, copy);
+}
+
+void platform_absorb(struct platform *platform, const struct platform *other)
+{
+    if (!platform->gpu) {
+        platform->gpu = g_strdup(other->gpu);
+        platform->simulated = other->simulated;
+        platform->mpi = g_strdup(other->mpi);
+        platform->claim = g_strdup(other->claim);
+    }
+    for (guint i = 0; other->places && i < other->places->len; i++)
+        platform_add_place(platform, *(struct place *)other->places->pdata[i]);
+    platform->crossed_nodes |= other->crossed_nodes;
+}
+
+void platform_clear(struct platform *platform)
+{
+    g_free(platform->gpu);
+    g_free(platform->mpi);
+    g_free(platform->claim);
+    g_clear_pointer(&platform->places, g_ptr_array_unref);
+    g_clear_pointer(&platform->seen, g_hash_table_unref);
+}
+
+const char *platform_device(const struct platform *platform)
+{
+    for (guint i = 0; platform->places && i < platform->places->len; i++) {
+        const struct place *place = platform->places->pdata[i];
+
+        if (*place->device_name)
+            return place->device_name;
+    }
+    return "";
+}
+
+char *platform_describe(const struct platform *platform)
+{
+    const char *device = platform_device(platform), *gpu = platform->gpu ? platform->gpu : "";
+
+    if (platform->simulated)
+        device = "simulated, not hardware";
+    else if (!*device)
+        device = strcmp(gpu, "none") == 0 ? "host only" : "device not recorded";
+    return g_strdup_printf("%s, GPU back end %s (%s)",
+                           platform->mpi ? platform->mpi : "an MPI that was not probed", gpu,
+                           device);
+}

@@ -1,0 +1,141 @@
+#include "runner/run/execute.h"
+
+#include "runner/base/text.h"
+#include "runner/run/recheck.h"
+#include "runner/supervise/probe.h"
+#include "runner/supervise/scratch.h"
+#include "runner/supervise/supervisor.h"
+
+#include <string.h>
+
+bool check_same_platform(const struct site *site, const struct run_info *earlier, GError **error)
+{
+    const struct platform *now = &site->platform;
+    g_autofree char *then = platform_describe(&earlier->platform);
+
+    if (strcmp(now->gpu, earlier->platform.gpu) == 0 &&
+        g_strcmp0(now->mpi, earlier->platform.mpi) == 0)
+        return true;
+    return set_error(error, "that run was on %s, but this is %s with %s", then,
+                     now->mpi ? now->mpi : "an MPI", now->gpu);
+}
+
+static char *digest_of(const struct plan *plan)
+{
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", plan->digest);
+}
+
+static bool begin_results(struct results *results, const struct plan *plan,
+                          const struct options *options, GError **error)
+{
+    results->run.selected = plan->selected;
+    results->run.selection = digest_of(plan);
+    results->run.planned = g_hash_table_size(plan->cells);
+    return results_create(results, options, error);
+}
+
+static bool take_up_cell(const struct verdict *verdict, void *data, GError **error)
+{
+    struct plan *plan = data;
+    struct cell *cell = g_hash_table_lookup(plan->cells, verdict->id->text);
+
+    if (!cell && verdict->near)
+        cell = plan_add_stray(plan, verdict->id->text);
+    if (!cell || cell->status != STATUS_PENDING)
+        return set_error(error, "%s is not in the run's selection, or is there twice",
+                         verdict->id->text);
+    cell_set_status(cell, verdict->status, verdict->known_reason);
+    return true;
+}
+
+static bool take_up_results(struct results *results, struct plan *plan, const struct site *site,
+                            GError **error)
+{
+    g_autofree char *digest = digest_of(plan);
+
+    if (g_strcmp0(digest, results->run.selection) != 0)
+        return set_error(
+            error, "the lists or the programs have changed since that run, which had other cells");
+    return check_same_platform(site, &results->run, error) &&
+           results_continue(results, take_up_cell, plan, error);
+}
+
+static bool prepare(struct results *results, struct plan *plan, const struct known *known,
+                    const struct site *site, GError **error)
+{
+    const struct options *options = site->options;
+    struct run_info *run = &results->run;
+
+    if (!(options->mode == OPTION_RESUME ? take_up_results(results, plan, site, error)
+                                         : begin_results(results, plan, options, error)))
+        return false;
+    platform_absorb(&run->platform, &site->platform);
+    settings_capture(&run->settings, options);
+    array_free(run->lines);
+    run->lines = stored_lines_of(plan);
+    g_free(run->known_rules);
+    run->known_rules = known_digest(known);
+    return results_keep_known(results, option_value(options, OPTION_KNOWN), error) &&
+           run_info_save(run, results->folder, error);
+}
+
+static bool keep_verdict(const struct verdict *verdict, void *results, GError **error)
+{
+    return results_append(results, verdict, error);
+}
+
+static char *keep_log(const char *text, void *results, GError **error)
+{
+    return results_save_log(results, text, error);
+}
+
+static enum stop run_cells(struct results *results, struct plan *plan, const struct known *known,
+                           struct site *site, GError **error)
+{
+    const struct options *options = site->options;
+    g_autofree char *platform = platform_describe(&results->run.platform);
+    struct progress progress;
+
+    progress_start(&progress, plan, options);
+    print_text("Running %" G_GUINT64_FORMAT " %s of the %s level on %s", progress.cells,
+               progress.cells == 1 ? "cell" : "cells", options->level, platform);
+    if (!probe_scratch(site, plan, results->folder, error))
+        return STOP_ERROR;
+
+    const enum stop stopped =
+        supervise((struct assignment){ site,
+                                       plan,
+                                       { keep_verdict, keep_log, NULL, results },
+                                       options->deadline,
+                                       known,
+                                       &progress,
+                                       .breadth_first = options->budget > 0,
+                                       .blocks = true },
+                  error);
+    if (stopped == NOT_STOPPED)
+        recheck_failures(plan, site, results, error);
+    return stopped;
+}
+
+bool execute(struct plan *plan, const struct known *known, struct results *results,
+             const struct options *options, const struct suite *suite, GError **error)
+{
+    g_auto(Site) site = { 0 };
+
+    if (!scratch_check(options, plan_has_file_tests(plan), error) ||
+        !site_open(&site, options, suite, error) || !probe_site(&site, plan, error) ||
+        !prepare(results, plan, known, &site, error))
+        return false;
+
+    const enum stop stopped = run_cells(results, plan, known, &site, error);
+    platform_absorb(&results->run.platform, &site.platform);
+    for (guint i = 0; i < plan->tests->len; i++) {
+        const struct test *test = plan->tests->pdata[i];
+
+        if (test->counts[STATUS_PENDING] > 0)
+            counts_add(&results->run.unreached, test->name, test->counts[STATUS_PENDING]);
+    }
+    /* The first error is the one to tell. */
+    results_finish(results, stopped, *error ? NULL : error);
+    return true;
+}

@@ -1,0 +1,35 @@
+#include "runner/run/selection.h"
+
+#include "runner/base/counts.h"
+#include "runner/base/text.h"
+#include "runner/lists/shard.h"
+#include "runner/store/journal.h"
+
+static bool note_failure(const struct verdict *verdict, void *failed, GError **error G_GNUC_UNUSED)
+{
+    if (status_is_failure(verdict->status))
+        counts_add(failed, verdict->near ? verdict->near : verdict->id->text, 1);
+    return true;
+}
+
+static bool read_failures(const char *folder, struct counts *failed, GError **error)
+{
+    return journal_read(folder, CELLS_FILE, note_failure, failed, NULL, error) &&
+           (counts_size(failed) > 0 || set_error(error, "nothing failed in %s", folder));
+}
+
+bool select_cells(struct plan *plan, const GPtrArray *more, const struct options *options,
+                  const struct suite *suite, GError **error)
+{
+    const char *earlier = option_value(options, OPTION_RERUN_FAILED);
+    struct counts failed = { 0 };
+    const bool ok =
+        (!earlier || read_failures(earlier, &failed, error)) &&
+        plan_make(plan, (struct named_cells){ earlier ? failed.names : more, earlier != NULL },
+                  options, suite, error);
+
+    if (ok && options->shard > 0)
+        shard_keep(plan, options->shard, options->shards);
+    counts_clear(&failed);
+    return ok;
+}

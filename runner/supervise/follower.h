@@ -1,0 +1,65 @@
+/* Follows one launch of a matrix program, and records the cells that end in it. */
+#ifndef RUNNER_SUPERVISE_FOLLOWER_H
+#define RUNNER_SUPERVISE_FOLLOWER_H
+
+#include "runner/supervise/ledger.h"
+
+struct touch {
+    struct cell *cell;
+    char *cause; /* of the first to arrive */
+    struct symptom symptom;
+    GPtrArray *stacks;
+    struct verdict *verdict; /* once the cell has ended */
+};
+
+struct launch {
+    struct ledger *ledger;
+    const struct job *job;
+    struct ending *ending;
+    struct transcript output;
+    GPtrArray *stacks;
+
+    struct cell *open; /* begun and not ended */
+    gint64 opened;
+    GPtrArray *lost;   /* begun, and followed by something other than their end */
+    GHashTable *notes; /* by cell */
+
+    /* The latest verdict waits a moment, because another rank's crash in that cell may follow. */
+    struct cell *last;
+    struct verdict held;
+    char *held_message;
+    gint64 held_since;
+    bool is_holding;
+
+    char *crash; /* what the first dying rank said */
+    struct symptom crash_symptom;
+    struct cell *crashed; /* the cell that it named, if any */
+
+    /* Cells that went on after a touch of device memory wait for the launch's end, since their
+     * backtraces come from other ranks than their verdicts. */
+    GPtrArray *touches;
+    GHashTable *touches_by_cell;
+
+    bool is_closing;        /* the run is to stop */
+    struct cell *in_flight; /* at that moment */
+
+    guint ended;
+    bool started, any_failed, finished, done;
+    bool restarts; /* it has ended itself, to go on in a new launch */
+};
+
+void launch_init(struct launch *launch, struct ledger *ledger, const struct job *job);
+void launch_clear(struct launch *launch);
+
+/* Runs the command; false after an error. The last verdict may still be held afterwards. */
+bool launch_follow(struct launch *launch, const struct command *command, struct ending *ending);
+/* Records the held verdict, if there is one. */
+void launch_release(struct launch *launch);
+
+/* Then records the cells that ended after a touch. `folder` is the command's. */
+void launch_record_touches(struct launch *launch, const char *folder, const char *log);
+
+/* Appends the cell's notes that the message does not hold yet. */
+void launch_append_notes(const struct launch *launch, const struct cell *cell, GString *message);
+
+#endif

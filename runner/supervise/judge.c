@@ -1,0 +1,93 @@
+#include "runner/supervise/judge.h"
+
+#include <signal.h>
+#include <string.h>
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+
+static bool is_warning(const char *line)
+{
+    return g_str_has_prefix(line, "MPICH: ") || g_str_has_prefix(line, "WARNING: ") ||
+           strstr(line, "application called MPI_Abort") || strstr(line, "MPI_ABORT was invoked");
+}
+
+void judge_line(struct judge *judge, const char *line)
+{
+    g_autofree char *text = g_strstrip(g_strdup(line));
+
+    transcript_add(&judge->output, line);
+    if (strcmp(text, "No Errors") == 0 || strcmp(text, "No errors") == 0)
+        judge->passes++;
+    else if (strcmp(text, "Test Skipped") == 0)
+        judge->skips++;
+    else if (g_pattern_match_simple("Found * errors", text))
+        judge->complaints++;
+    else if (judge->test != RESULT_ALLOW_WARNINGS || !is_warning(line))
+        judge->others++;
+}
+
+static enum status because(GString *message, enum status status, const char *reason)
+{
+    g_string_assign(message, reason);
+    return status;
+}
+
+static enum status judge_output(const struct judge *judge, GString *message)
+{
+    const bool is_clean =
+        judge->complaints == 0 &&
+        (judge->ignores_output || (judge->others == 0 && judge->passes + judge->skips == 1));
+
+    if (is_clean && judge->passes > 0)
+        return STATUS_PASS;
+    if (is_clean && judge->skips > 0)
+        return because(message, STATUS_SKIP, "the program printed 'Test Skipped'");
+    return because(message, STATUS_FAIL,
+                   judge->passes > 0 ? "printed more than the one line 'No Errors'"
+                                     : "did not print 'No Errors'");
+}
+
+static enum status judge_failure(const struct judge *judge, const struct ending *ending,
+                                 GString *message)
+{
+    /* Hydra passes on the bare number of a signal, so only its words tell a crash. */
+    g_autofree char *text = transcript_text(&judge->output);
+    const bool signalled = (ending->status > 128 && ending->status <= 128 + SIGRTMAX) ||
+                           (strstr(text, "BAD TERMINATION") && strstr(text, "(signal "));
+
+    g_string_printf(message, "exited with status %d", ending->status);
+    return signalled ? STATUS_CRASH : STATUS_FAIL;
+}
+
+enum status judge_verdict(const struct judge *judge, const struct ending *ending, GString *message)
+{
+    const bool must_fail = judge->test == RESULT_STATUS || judge->test == RESULT_ERR_FATAL ||
+                           judge->test == RESULT_STATUS_NO_ERRORS;
+    const bool ended_by_launcher = ending->status != 0 && judge->time_limit > 0 &&
+                                   ending->seconds >= (double)judge->time_limit;
+
+    if (ending->how == ENDING_TIMED_OUT || (ended_by_launcher && !must_fail)) {
+        g_string_printf(message, "still running after %" G_GUINT64_FORMAT " s", judge->time_limit);
+        return STATUS_TIMEOUT;
+    }
+    /* A program that never started has not failed in the way that was asked of it. */
+    if (ending->status != 0 &&
+        (!must_fail || ending->status == CANNOT_EXECUTE || ending->status == NOT_FOUND))
+        return judge_failure(judge, ending, message);
+    if (must_fail && ending->status == 0 && !(judge->skips == 1 && judge->passes == 0))
+        return because(message, STATUS_FAIL, "exited with status 0, where a failure is expected");
+    if (judge->test == RESULT_BENCH ||
+        (must_fail && ending->status != 0 && judge->test != RESULT_STATUS_NO_ERRORS))
+        return STATUS_PASS;
+    return judge_output(judge, message);
+}
+
+struct symptom judge_symptom(enum status status, const char *message)
+{
+    static const enum mtest_symptom kinds[STATUS_PENDING + 1] = {
+        [STATUS_CRASH] = MTEST_OTHER_CRASH, [STATUS_TIMEOUT] = MTEST_HANG
+    };
+
+    return status == STATUS_FAIL ? symptom_of_message(message)
+                                 : (struct symptom){ .kind = kinds[status] };
+}

@@ -1,0 +1,40 @@
+/* The state of one supervision, and the one way in which a cell gets its verdict. */
+#ifndef RUNNER_SUPERVISE_LEDGER_H
+#define RUNNER_SUPERVISE_LEDGER_H
+
+#include "runner/store/run_info.h"
+#include "runner/supervise/assignment.h"
+
+struct ledger {
+    struct assignment work;
+    guint8 wave; /* the cells up to this one are due */
+    bool has_new_hang;
+    GHashTable *suspicions; /* by test; kept by blocking.c */
+    enum stop stopped;
+    GError *error; /* once it is set, the work stops */
+};
+
+/* Hands the verdict to the sink, with its id, its rerun command and what is known about it.
+ * `near` is the planned cell beside a failure outside the cells, and else null. */
+void ledger_record(struct ledger *ledger, struct cell *cell, const struct cell *near,
+                   struct verdict verdict);
+/* Records a cell as not run because of `cause`, which has its verdict already. */
+void ledger_block(struct ledger *ledger, struct cell *cell, const struct cell *cause,
+                  const char *message);
+
+/* Keeps a launch's command, ending and output, then `appendix`. Returns the log's name, or null. */
+char *ledger_save_log(struct ledger *ledger, const struct command *command,
+                      const struct ending *ending, const struct transcript *output,
+                      const char *appendix);
+/* Takes the error, which may be null, unless there is one already. */
+void ledger_take_error(struct ledger *ledger, GError *error);
+
+bool ledger_goes_on(const struct ledger *ledger);
+/* Stops the work if its time is spent or the stop file is there. */
+bool ledger_may_start(struct ledger *ledger);
+
+/* Whether the cell is pending, and in a wave that has come. */
+bool ledger_wants(const struct ledger *ledger, const struct cell *cell);
+bool ledger_wants_job(const struct ledger *ledger, const struct job *job);
+
+#endif
