@@ -179,12 +179,32 @@ selftest_runner_fake_CPPFLAGS = $(RUNNER_CPPFLAGS)
 selftest_runner_fake_LDADD = $(GLIB_LIBS)
 
 if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/runner_cell
+selftest_unit_runner_cell_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_cell_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
 UNIT_TESTS += selftest/unit/runner_event
 selftest_unit_runner_event_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
 selftest_unit_runner_event_LDADD = runner/librunner.la $(CMOCKA_LIBS)
 
+UNIT_TESTS += selftest/unit/runner_explain
+selftest_unit_runner_explain_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_explain_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
+UNIT_TESTS += selftest/unit/runner_families
+selftest_unit_runner_families_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_families_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
+UNIT_TESTS += selftest/unit/runner_findings
+selftest_unit_runner_findings_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_findings_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
 UNIT_TESTS += selftest/unit/runner_fuzz
 selftest_unit_runner_fuzz_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
 selftest_unit_runner_fuzz_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
+UNIT_TESTS += selftest/unit/runner_globs
+selftest_unit_runner_globs_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_globs_LDADD = runner/librunner.la $(CMOCKA_LIBS)
 endif
 endif

@@ -222,34 +222,3 @@ survives() {
     require_runner
     MPITEST_TIMEOUT=5 survives hang MPI_Iallreduce timeout coll/iallreduce
 }
-
-# judge RECORD...: the verdict of `make check-faults` on one test that must catch `flip`.
-judge() {
-    echo a/b >tests
-    : >hidden
-    printf 'a/b\tflip\n' >demands
-    printf '%s\n' "$@" | tr ' _' '\t ' >records
-    awk -f "$SRCDIR/selftest/faults/judge.awk" tests "${DEMANDS:-demands}" "${HIDDEN:-hidden}" records
-}
-
-@test "check-faults passes only a fault that was injected and caught in a sound cell" {
-    local cell=a/b/np=2
-    local sound="ended none $cell pass" hit="injected flip $cell" ended="ended flip $cell"
-    run -0 judge "$sound" "$hit" "$ended fail"
-    run -1 judge "$sound" "$hit" "$ended pass"
-    [[ $output == *"flip was missed in $cell"* ]]
-    run -1 judge "$sound" "$hit" "$ended died"
-    run -1 judge "$sound" "$ended fail"
-    run -1 judge "$sound" "$ended pass"
-    [[ $output == *"flip was never injected"* ]]
-    run -1 judge "ended none $cell fail" "$hit" "$ended fail"
-    cp demands excused
-    HIDDEN=excused run -1 judge "ended none $cell fail"
-    [[ $output == *"k: not proved here"*"0 passed, 0 failed" ]]
-    HIDDEN=excused run -1 judge "$sound" "$hit" "$ended pass"
-    [[ $output == *"flip was missed in $cell"* ]]
-    DEMANDS=/dev/null run -1 judge "$sound"
-    [[ $output == *"no fault is planted"* ]]
-    run -1 judge "ended none $cell skip this_MPI_has_no_b"
-    [[ $output == *"skipped: this MPI has no b"*"0 passed, 0 failed" ]]
-}

@@ -31,6 +31,8 @@ bool options_read_flags(struct options *options, char *const *arguments, GError 
 /* Adds the variables and the defaults, and checks it all. */
 bool options_interpret(struct options *options, GError **error);
 void options_clear(struct options *options);
+typedef struct options Options;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 /* The last value, "" for a switch, or null. */
 const char *option_value(const struct options *options, enum option option);

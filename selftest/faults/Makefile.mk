@@ -34,8 +34,28 @@ selftest_faults_memtrix_faults_la_CPPFLAGS += $(SHMEM_CPPFLAGS)
 selftest_faults_memtrix_faults_la_LIBADD += $(SHMEM_LIBS)
 endif
 
-EXTRA_DIST += selftest/faults/applies.txt selftest/faults/hidden.txt selftest/faults/judge.awk selftest/faults/prove.bash
+EXTRA_DIST += selftest/faults/applies.txt selftest/faults/hidden.txt
 
 .PHONY: check-faults
-check-faults: all selftest/faults/memtrix-faults.la
-	@bash $(srcdir)/selftest/faults/prove.bash
+if BUILD_RUNNER
+check_PROGRAMS += selftest/prove_faults
+selftest_prove_faults_SOURCES = selftest/faults/prove.c \
+    selftest/faults/demands.c selftest/faults/demands.h \
+    selftest/faults/planting.c selftest/faults/planting.h \
+    selftest/faults/proof.c selftest/faults/proof.h
+selftest_prove_faults_CPPFLAGS = $(RUNNER_CPPFLAGS)
+selftest_prove_faults_LDADD = runner/librunner.la
+
+if HAVE_CMOCKA
+UNIT_TESTS += selftest/unit/faults_proof
+selftest_unit_faults_proof_SOURCES = selftest/unit/faults_proof.c selftest/faults/proof.c
+selftest_unit_faults_proof_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_faults_proof_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+endif
+
+check-faults: all selftest/faults/memtrix-faults.la selftest/prove_faults$(EXEEXT)
+	@UCX_TLS=$${UCX_TLS:-self,sm} HYDRA_IFACE=$${HYDRA_IFACE:-lo} selftest/prove_faults
+else
+check-faults:
+	@echo 'check-faults needs the runner, and this build has --disable-runner' >&2; exit 2
+endif
