@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures each speed target once. Exits 1 if one is missed, and 2 if one cannot be measured.
-# Usage, from a build folder: run.bash [contents|pools|launch|memory|cells|plain|unknown|touches]...
+# Usage, from a build folder: run.bash [contents|pools|launch|memory|cells|rules|plain|unknown|touches]...
 set -Eeuo pipefail
 shopt -s inherit_errexit
 trap 'exit 2' ERR
@@ -72,15 +72,18 @@ measure_memory() {
         }'
 }
 
-# fake_run COUNTS: runs 96 cells for each count, with no MPI. One in 48 fails.
+# fake_run COUNTS [OPTION]: runs 96 cells for each count, with no MPI. One in 48 fails.
 fake_run() (
     cd "$scratch"
     rm -rf results
+    # shellcheck disable=SC2016
     FAKE_COUNTS=$1 FAKE_FAULTS='fail@*=device/*=device/*=user' "$BUILDDIR/bench/peak" \
-        sh -c 'runner/runtests -mpiexec=./launcher -gpu=sim -xmlfile=summary.xml; [ $? = 1 ]' | tail -n 1
+        sh -c 'runner/runtests -mpiexec=./launcher -gpu=sim -xmlfile=summary.xml "$@"; [ $? = 1 ]' \
+        sh "${@:2}" | tail -n 1
 )
 
-measure_cells() {
+make_fake_suite() {
+    [[ ! -d $scratch/runner ]] || return 0
     mkdir "$scratch"/{runner,mtest}
     cp runner/runtests "$scratch/runner"
     ln -s "$BUILDDIR/selftest/runner_fake" "$scratch/mtest/memtrix-probe"
@@ -89,12 +92,30 @@ measure_cells() {
     # shellcheck disable=SC2016
     printf '#!/bin/sh\n[ "$1" = -n ] && shift 2 && exec "$@"\n' >"$scratch/launcher"
     chmod +x "$scratch/launcher"
+}
+
+measure_cells() {
+    make_fake_suite
     { fake_run 1042 && fake_run 10420; } | awk '{ bytes[NR] = $2; seconds[NR] = $3 } END {
         OFS = "\t"
         print "Peak memory of the runner on a million cells, in MiB", bytes[2] / 2^20, "<=", 512
         print "Its time, against 100,000 cells", seconds[2] / seconds[1], "<=", 12
         print "  in seconds", seconds[2]
     }'
+}
+
+# report_seconds RULES: of -report on 100,000 cells, which that many rules excuse or miss.
+report_seconds() (
+    cd "$scratch"
+    seq "$1" | awk '{ print "fake/*/even=" ($1 % 2 ? "device" : "*") "/*/count=" $1 "/op=user  fail  old" }' >known
+    fake_run 1042 -known=known >/dev/null
+    "$BUILDDIR/bench/peak" sh -c 'runner/runtests -report=results/latest; [ $? = 1 ]' | tail -n 1 | cut -f 3
+)
+
+measure_rules() {
+    make_fake_suite
+    ratio "-report with 10,000 known-failure rules, against one" "$(report_seconds 10000)" \
+        "with one" "$(report_seconds 1)"
 }
 
 bare_seconds() {
@@ -164,7 +185,7 @@ measure_touches() (
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-(($# > 0)) || set -- contents pools launch memory ${HAVE_RUNNER:+cells plain unknown touches}
+(($# > 0)) || set -- contents pools launch memory ${HAVE_RUNNER:+cells rules plain unknown touches}
 echo "$(mtest/memtrix-probe -mpi-version), -gpu=$GPU, $(nproc) cores"
 figures=$(for name; do "measure_$name"; done)
 awk -f "$SRCDIR/bench/judge.awk" <<<"$figures" || exit 1

@@ -105,10 +105,10 @@ runner_librunner_la_SOURCES += \
     runner/repro/accesses.c \
     runner/repro/collectives.c \
     runner/repro/exchanges.c \
-    runner/repro/layout.c runner/repro/layout.h \
+    runner/repro/drawn_layout.c runner/repro/drawn_layout.h \
     runner/repro/source.c runner/repro/source.h \
     runner/repro/steps.h \
-    runner/repro/types.c runner/repro/types.h \
+    runner/repro/constructors.c runner/repro/constructors.h \
     runner/repro/vendors.c runner/repro/vendors.h
 
 runner_librunner_la_SOURCES += \
@@ -127,7 +127,7 @@ runner_librunner_la_SOURCES += \
     runner/report/formats.h \
     runner/report/page.c runner/report/page.h \
     runner/report/report.c runner/report/report.h \
-    runner/report/rules.c runner/report/rules.h \
+    runner/report/known_file.c runner/report/known_file.h \
     runner/report/summary.c runner/report/summary.h \
     runner/report/tap.c \
     runner/report/xml.c

@@ -2,7 +2,7 @@
 
 #include "mtest/protocol.h"
 #include "runner/base/text.h"
-#include "runner/repro/layout.h"
+#include "runner/repro/drawn_layout.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "runner/base/text.h"
 #include "runner/findings/grouping.h"
 #include "runner/report/formats.h"
+#include "runner/report/known_file.h"
 #include "runner/report/page.h"
-#include "runner/report/rules.h"
 #include "runner/report/summary.h"
 
 #include <unistd.h>

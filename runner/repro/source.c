@@ -3,8 +3,8 @@
 #include "gpu/gpu.h"
 #include "runner/base/text.h"
 #include "runner/cell/calls.h"
+#include "runner/repro/constructors.h"
 #include "runner/repro/steps.h"
-#include "runner/repro/types.h"
 
 #include <limits.h>
 #include <string.h>

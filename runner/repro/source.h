@@ -2,7 +2,7 @@
 #ifndef RUNNER_REPRO_SOURCE_H
 #define RUNNER_REPRO_SOURCE_H
 
-#include "runner/repro/layout.h"
+#include "runner/repro/drawn_layout.h"
 #include "runner/repro/vendors.h"
 
 /* In what it prints once MPI is up, for wrong data, and when it cannot do its own part. */

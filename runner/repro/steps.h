@@ -2,7 +2,7 @@
 #ifndef RUNNER_REPRO_STEPS_H
 #define RUNNER_REPRO_STEPS_H
 
-#include "runner/repro/layout.h"
+#include "runner/repro/drawn_layout.h"
 
 /* Lines end in a newline, and are indented only against each other. */
 struct steps {

@@ -129,3 +129,28 @@ END
     plant 1 crash 'MPI_Recv*' "$GUILTY"
     compgen -G 'core*'
 }
+
+@test "any valid id runs, by -only and by -rerun-failed, though no level has it" {
+    local id=pt2pt/recv/np=2/even=device/odd=host/type=MPI_DOUBLE/count=77/position=element
+    echo 'sendrecv 2' >testlist
+    run ! grep -x "$id" <("$RUNTESTS" -list -level=smoke)
+    options+=("-only=$id")
+    plant 1 flip 'MPI_Recv*'
+    failures "fail $id"
+    run -0 "$RUNTESTS" -rerun-failed=r -results=again
+    [[ $(jq -r .id again/cells.jsonl) == "$id" ]]
+    run -2 "$RUNTESTS" -only="${id/element/nowhere}"
+}
+
+@test "each fault gives its own symptom" {
+    local case
+    for case in flip:payload after:guard tag:status 'error:error MPI_ERR_OTHER' 'crash:crash SIGSEGV' \
+        linger:late_write; do
+        plant 1 "${case%%:*}" 'MPI_Recv*' "$GUILTY"
+        [[ $(jq -r '.symptom // empty | [.kind, .class // .signal // empty] | join(" ")' r/cells.jsonl) == "${case#*:}" ]]
+    done
+    for case in input:input twice:leftover; do
+        plant 1 "${case%%:*}" 'MPI_Send*' "$GUILTY"
+        [[ $(jq -r '.symptom.kind // empty' r/cells.jsonl) == "${case#*:}" ]]
+    done
+}

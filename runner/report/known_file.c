@@ -1,4 +1,4 @@
-#include "runner/report/rules.h"
+#include "runner/report/known_file.h"
 
 #include "runner/base/text.h"
 

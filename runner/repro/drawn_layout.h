@@ -1,6 +1,6 @@
 /* The datatype that an id spells out in its `shape`. */
-#ifndef RUNNER_REPRO_LAYOUT_H
-#define RUNNER_REPRO_LAYOUT_H
+#ifndef RUNNER_REPRO_DRAWN_LAYOUT_H
+#define RUNNER_REPRO_DRAWN_LAYOUT_H
 
 #include "dtp/layout.h"
 #include "runner/cell/id.h"

@@ -1,6 +1,6 @@
 /* Known-failure rules against a run: which are stale, and which would describe its failures. */
-#ifndef RUNNER_REPORT_RULES_H
-#define RUNNER_REPORT_RULES_H
+#ifndef RUNNER_REPORT_KNOWN_FILE_H
+#define RUNNER_REPORT_KNOWN_FILE_H
 
 #include "runner/known/rules.h"
 #include "runner/report/digest.h"

@@ -1,8 +1,8 @@
 /* A reproducer's elements, datatypes and reduction op. */
-#ifndef RUNNER_REPRO_TYPES_H
-#define RUNNER_REPRO_TYPES_H
+#ifndef RUNNER_REPRO_CONSTRUCTORS_H
+#define RUNNER_REPRO_CONSTRUCTORS_H
 
-#include "runner/repro/layout.h"
+#include "runner/repro/drawn_layout.h"
 
 /* Defines `element`, VALUES and VALUE_TYPE, and value(); for a reduction also reduced() and OP. */
 void repro_append_values(GString *source, const struct cell_id *id);

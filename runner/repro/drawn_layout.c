@@ -1,4 +1,4 @@
-#include "runner/repro/layout.h"
+#include "runner/repro/drawn_layout.h"
 
 #include "mtest/protocol.h"
 

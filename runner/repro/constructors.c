@@ -1,4 +1,4 @@
-#include "runner/repro/types.h"
+#include "runner/repro/constructors.h"
 
 #include <string.h>
 
