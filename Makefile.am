@@ -27,7 +27,7 @@ EXTRA_DIST = autogen.sh LICENSE $(call source_files,$(SHIPPED))
 CLEANFILES =
 DISTCLEANFILES =
 
-SHIPPED = quickstart README.md docs/* known/*.txt known/traces/* build-aux/*.bash build-aux/*.awk $(RUN_FILES)
+SHIPPED = quickstart README.md docs/* known/*.txt known/traces/*.h build-aux/*.bash build-aux/*.awk $(RUN_FILES)
 
 # The files that match the patterns $(1), named from the top of the source tree.
 source_files = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
@@ -39,6 +39,7 @@ include gpu/sim/ze/Makefile.mk
 include dtp/Makefile.mk
 include mtest/Makefile.mk
 include tests/Makefile.mk
+include known/Makefile.mk
 include runner/Makefile.mk
 include bench/Makefile.mk
 include selftest/Makefile.mk
@@ -52,7 +53,7 @@ DISTCLEANFILES += $(COPIED_FILES)
 
 suitedir = $(pkglibexecdir)
 nobase_suite_DATA = testlist $(call source_files,$(SUITE_FILES))
-nobase_pkgdata_DATA = $(call source_files,known/*.txt known/traces/*)
+nobase_pkgdata_DATA = $(call source_files,known/*.txt known/traces/*.[ch])
 nobase_doc_DATA = README.md LICENSE $(call source_files,docs/*)
 
 all-local:

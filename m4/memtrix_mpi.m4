@@ -55,7 +55,12 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[$3]])], [
     AC_MSG_RESULT([yes])
     AC_DEFINE([MTEST_HAVE_$1], [1], [Define if the MPI has $2.])
     memtrix_mpi_features="${memtrix_mpi_features:+$memtrix_mpi_features,} $2"
-], [AC_MSG_RESULT([no])])
+    memtrix_has=yes
+], [
+    AC_MSG_RESULT([no])
+    memtrix_has=
+])
+AM_CONDITIONAL([HAVE_$1], [test -n "$memtrix_has"])
 ])
 
 # MEMTRIX_MPI_LAUNCHER

@@ -11,6 +11,7 @@
 #include "mtest/leak.h"
 #include "mtest/ops.h"
 #include "mtest/protocol.h"
+#include "mtest/traits.h"
 #include "mtest/transfer.h"
 #include "mtest/world.h"
 
@@ -142,6 +143,9 @@ static struct mtest_tally try_to_allocate(struct mtest_setting *setting, bool fi
 /* Filling at once saves the first round an agreement. */
 static bool allocate(struct mtest_setting *setting, bool fill)
 {
+    if (mtest_has_derived_layout())
+        mtest_give_sign(MTEST_DERIVED);
+
     struct mtest_tally all = try_to_allocate(setting, fill, false);
 
     /* What is missing may lie idle in the pool of any rank on the device. */
@@ -152,6 +156,8 @@ static bool allocate(struct mtest_setting *setting, bool fill)
         if (all_go_on(all))
             all = try_to_allocate(setting, fill, true);
     }
+    if (all_go_on(all) && all.signs[MTEST_DERIVED] > 0 && mtest_events_enabled())
+        mtest_traits_report();
     mtest_leak_look_before();
     return all_go_on(all);
 }

@@ -1,7 +1,7 @@
 #include "mtest/error_class.h"
 
-#include <mpi.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* clang-format off */
 #define CLASS(name) { MPI_ERR_##name, "MPI_ERR_" #name }
@@ -66,4 +66,16 @@ const char *mtest_error_class_name(int error_class)
             return classes[i].name;
     }
     return "MPI_ERR_UNKNOWN";
+}
+
+void mtest_error_text(int code, char text[MPI_MAX_ERROR_STRING])
+{
+    /* MPICH 4.0 writes a deep error stack past MPI_MAX_ERROR_STRING. */
+    char room[32 * MPI_MAX_ERROR_STRING] = "";
+    int length = 0;
+
+    if (PMPI_Error_string(code, room, &length) == MPI_SUCCESS)
+        snprintf(text, MPI_MAX_ERROR_STRING, "%.*s", MPI_MAX_ERROR_STRING - 1, room);
+    else
+        snprintf(text, MPI_MAX_ERROR_STRING, "code %d", code);
 }

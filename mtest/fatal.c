@@ -8,6 +8,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "mtest/error_class.h"
 #include "mtest/events.h"
 #include "mtest/symptom.h"
 
@@ -93,12 +94,10 @@ void mtest_give_up(const char *format, ...)
 void mtest_must(int code, const char *call)
 {
     char text[MPI_MAX_ERROR_STRING] = "";
-    int length = 0;
 
     if (code == MPI_SUCCESS)
         return;
-    if (PMPI_Error_string(code, text, &length) != MPI_SUCCESS)
-        text[0] = '\0';
+    mtest_error_text(code, text);
     mtest_give_up("%.*s returned error %d in Memtrix's own bookkeeping: %s",
                   (int)strcspn(call, "("), call, code, text);
 }

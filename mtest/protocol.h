@@ -11,6 +11,8 @@
  *   cell   id index bytes proper            by -list; the index counts from 0 within the test.
  *                                           `proper` is the id as the matrix would write it
  *   begin  id                               by rank 0, before any rank enters the cell
+ *   traits id send other pieces             by rank 0, before the call, if a rank has a derived
+ *                                           type: two sets of dtp/traits.h in hex, and a number
  *   alive  id                               by rank 0, when the ranks of a slow cell have met
  *   again  id                               by rank 0, as it repeats a cell to look for a leak
  *   end    id status bytes seconds message  by rank 0, or by a rank that gave up on its peers

@@ -154,14 +154,6 @@ void mtest_skip(const char *format, ...)
     leave();
 }
 
-static void describe_error(int code, char text[MPI_MAX_ERROR_STRING])
-{
-    int length = 0;
-
-    if (PMPI_Error_string(code, text, &length) != MPI_SUCCESS)
-        snprintf(text, MPI_MAX_ERROR_STRING, "code %d", code);
-}
-
 bool mtest_check_mpi(int code, const char *call)
 {
     if (code == MPI_SUCCESS)
@@ -176,9 +168,9 @@ bool mtest_check_mpi(int code, const char *call)
     snprintf(error.error_class, sizeof error.error_class, "%s",
              mtest_error_class_name(error_class));
     snprintf(error.call, sizeof error.call, "%.*s", (int)strcspn(call, "("), call);
-    describe_error(error_class, text);
+    mtest_error_text(error_class, text);
     snprintf(error.class_text, sizeof error.class_text, "%.*s", (int)strcspn(text, ",:(\n"), text);
-    describe_error(code, text);
+    mtest_error_text(code, text);
     fail_for(&error, "%s returned an error: %s", error.call, text);
 
     enter();

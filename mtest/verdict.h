@@ -18,6 +18,7 @@ enum mtest_sign {
     MTEST_MEMORY_GONE, /* the device has less free memory than before the call */
     MTEST_LATE_WRITE,  /* into an earlier cell's buffer */
     MTEST_SPENT,       /* it holds too much of what failed cells left */
+    MTEST_DERIVED,     /* it has a derived datatype */
     MTEST_SIGN_COUNT
 };
 

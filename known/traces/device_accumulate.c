@@ -1,5 +1,5 @@
 /* 2 ranks, with --mca osc ucx. The CPU applies the op to an origin buffer in device memory. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

@@ -1,9 +1,11 @@
-/* 2 ranks, with --mca btl self,smcuda. MPI_Init fails unless a CUDA context is already current. */
-#include "trace_cuda.h"
+/* 2 ranks, with --mca btl self,smcuda. MPI_Init fails unless a CUDA context is already current.
+ * With the default transports, another one takes over and this passes. */
+#include "trace_gpu.h"
 
 int main(void)
 {
+    say_it_begins();
     start();
-    check(cuInit(0));
+    open_gpu();
     return finish(0, 0);
 }

@@ -1,6 +1,6 @@
 /* 2 ranks. The kind of memory is told from a type's origin, not from its data. An alltoall on a
  * type of negative extent puts a block's origin below the allocation. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 /* 2 ranks, with --mca osc ucx. MPI_Win_flush_all returns while a get of many pieces into device
  * memory is still under way. MPI_Win_flush waits for it. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 enum { PIECES = 3000, LAST = 2 * (PIECES - 1) };
 

@@ -1,5 +1,5 @@
 /* 2 ranks. A nonblocking reduction applies its op to device memory with the CPU. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

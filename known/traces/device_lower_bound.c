@@ -1,5 +1,5 @@
 /* 2 ranks. A reduction stages device memory from the buffer's address, not its true lower bound. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 static void keep_right(void *in, void *inout, int *length, MPI_Datatype *type)
 {

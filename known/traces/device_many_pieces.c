@@ -1,6 +1,6 @@
 /* 2 ranks, with --mca btl self,smcuda. The memory is the host's. A put of some thousand pieces
  * makes smcuda call a null pointer; sm does not. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 enum { COUNT = 8192 };
 

@@ -1,5 +1,5 @@
 /* 2 ranks, with --mca osc rdma and CUDA support. An empty window at a null address is refused. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

@@ -1,5 +1,5 @@
 /* 2 ranks, with --mca osc rdma. The CPU reads an origin buffer in device memory. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 /* 1 rank. MPI_Pack writes a packed buffer in device memory with the CPU, and MPI_Unpack reads it
  * so. With an argument: the external32 calls do that to the unpacked buffer too. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(int argc, char **argv)
 {

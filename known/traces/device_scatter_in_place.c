@@ -1,5 +1,5 @@
 /* 2 ranks. In place on device memory, only the first block of the input reaches the host. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

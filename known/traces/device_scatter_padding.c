@@ -1,5 +1,5 @@
 /* 2 ranks. With a type that ends in padding, the end of a device input never reaches the host. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

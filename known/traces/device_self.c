@@ -1,5 +1,5 @@
 /* 1 rank. A long message to self, from host memory into device memory, is copied by the CPU. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 enum { COUNT = 1000 };
 

@@ -1,5 +1,5 @@
 /* 2 ranks, with --mca osc rdma. Device memory cannot be a window, nor be attached to one. */
-#include "trace_cuda.h"
+#include "trace_gpu.h"
 
 int main(void)
 {

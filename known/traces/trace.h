@@ -4,8 +4,16 @@
 #ifndef KNOWN_TRACE_H
 #define KNOWN_TRACE_H
 
+#include "marks.h"
+
 #include <mpi.h>
 #include <stdio.h>
+
+static inline void say_it_begins(void)
+{
+    puts(TRACE_BEGINS);
+    fflush(stdout);
+}
 
 static inline int start(void)
 {
@@ -13,6 +21,9 @@ static inline int start(void)
 
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    say_it_begins();
+    /* A crash must not overtake those words. */
+    MPI_Barrier(MPI_COMM_WORLD);
     return rank;
 }
 
@@ -32,6 +43,7 @@ static inline int finish(long long expected, long long found)
 {
     if (found != expected)
         printf("expected %lld, found %lld\n", expected, found);
+    fflush(stdout);
     MPI_Finalize();
     return found != expected;
 }

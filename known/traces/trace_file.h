@@ -1,16 +1,22 @@
-/* For the traces of file calls. They make a file in the current folder. */
+/* For the traces of file calls. They make a file in MTEST_SCRATCH, or else in the current folder.
+ */
 #ifndef KNOWN_TRACE_FILE_H
 #define KNOWN_TRACE_FILE_H
 
 #include "trace.h"
 
+#include <stdlib.h>
+
 static inline MPI_File open_scratch(void)
 {
+    const char *folder = getenv("MTEST_SCRATCH");
+    char path[4096];
     MPI_File file;
 
+    snprintf(path, sizeof path, "%s/trace.dat", folder ? folder : ".");
     MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
-    MPI_File_open(MPI_COMM_WORLD, "trace.dat",
-                  MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
+    MPI_File_open(MPI_COMM_WORLD, path, MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE,
+                  MPI_INFO_NULL, &file);
     return file;
 }
 

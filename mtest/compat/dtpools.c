@@ -10,6 +10,7 @@
 #include "mtest/compat/object.h"
 #include "mtest/compat/ramp.h"
 #include "mtest/datatypes.h"
+#include "mtest/error_class.h"
 #include "mtest/fatal.h"
 #include "mtest/parse.h"
 
@@ -48,11 +49,10 @@ static bool is_count(const char *call, const struct dtp_type *base, MPI_Aint cou
 static int from_mpi(const char *call, int code)
 {
     char text[MPI_MAX_ERROR_STRING] = "";
-    int length = 0;
 
     if (code == MPI_SUCCESS)
         return DTP_SUCCESS;
-    MTEST_MUST(PMPI_Error_string(code, text, &length));
+    mtest_error_text(code, text);
     mtest_compat_error("%s: a datatype call failed: %s", call, text);
     return DTP_ERR_MPI;
 }

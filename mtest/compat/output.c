@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "mtest/compat/mpitest.h"
+#include "mtest/error_class.h"
 #include "mtest/fatal.h"
 #include "mtest/parse.h"
 #include "mtest/world.h"
@@ -32,11 +33,10 @@ void MTestPrintfMsg(int level, const char *format, ...)
 void MTestPrintErrorMsg(const char *message, int code)
 {
     char text[MPI_MAX_ERROR_STRING] = "";
-    int length = 0;
     int error_class = 0;
 
     MTEST_MUST(PMPI_Error_class(code, &error_class));
-    MTEST_MUST(PMPI_Error_string(code, text, &length));
+    mtest_error_text(code, text);
     printf("%s: error class %d (%s)\n", message, error_class, text);
     fflush(stdout);
 }

@@ -33,6 +33,7 @@ static const struct {
     [EVENT_SHAPE] = { "shape", 2 },     [EVENT_ALIVE] = { "alive", 1 },
     [EVENT_AGAIN] = { "again", 1 },     [EVENT_TOUCH] = { "touch", 3 },
     [EVENT_RESTART] = { "restart", 1 }, [EVENT_FINISH] = { "finish", 0 },
+    [EVENT_TRAITS] = { "traits", 4 },
 };
 
 /* Programs of the first release send no more than a kind's least number of fields. */
@@ -136,4 +137,11 @@ struct symptom event_symptom(const struct event *event)
         return first_release_symptom(&(struct verdict){ STATUS_CRASH, .message = message });
     SYMPTOM_SET(symptom.signal, event->fields[CRASH_SIGNAL]);
     return symptom;
+}
+
+struct traits event_traits(const struct event *event)
+{
+    return (struct traits){ g_ascii_strtoull(event->fields[1], NULL, 16),
+                            g_ascii_strtoull(event->fields[2], NULL, 16),
+                            g_ascii_strtoull(event->fields[3], NULL, 10) };
 }

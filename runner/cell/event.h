@@ -11,6 +11,7 @@
 enum event_kind {
     EVENT_CELL,
     EVENT_BEGIN,
+    EVENT_TRAITS,
     EVENT_ALIVE,
     EVENT_AGAIN,
     EVENT_END,
@@ -43,6 +44,7 @@ bool event_sift(struct transcript *transcript, const char *line, struct event *e
 
 /* Of an `end`, whose message it borrows. False if a field makes no sense. */
 bool event_verdict(const struct event *event, struct verdict *verdict);
+struct traits event_traits(const struct event *event);
 /* Of a `crash` or a `touch`. */
 struct symptom event_symptom(const struct event *event);
 

@@ -19,8 +19,8 @@ struct verdict *verdict_copy(const struct verdict *verdict)
 {
     struct copy *copy = g_new(struct copy, 1);
     struct verdict *own = &copy->verdict;
-    const char **const texts[] = { &own->message,      &own->rerun,      &own->log,
-                                   &own->known_reason, &own->blocked_by, &own->near };
+    const char **const texts[] = { &own->message,    &own->rerun, &own->log, &own->known_reason,
+                                   &own->blocked_by, &own->near,  &own->bug };
 
     *copy = (struct copy){ *verdict, words_new(), words_new() };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

@@ -26,12 +26,19 @@ static inline bool status_is_failure(enum status status)
     return status >= STATUS_FAIL && status <= STATUS_BLOCKED;
 }
 
+/* Of the layouts that a cell's ranks drew. All zero if they had no derived datatype. */
+struct traits {
+    guint64 send, other; /* sets of enum dtp_trait: of send buffers, and of the rest */
+    guint64 pieces;      /* in the message with the most, rounded down to a power of 2 */
+};
+
 /* It borrows what it points to, unless it is from verdict_copy. Text that does not apply is null.
  */
 struct verdict {
     enum status status;
     const struct cell_id *id;
     struct symptom symptom;
+    struct traits traits;
     guint64 bytes;
     guint64 device_bytes;
     bool counts_device_bytes; /* plain programs do not */
@@ -41,6 +48,7 @@ struct verdict {
     const char *rerun;
     const char *log;
     const char *known_reason; /* why the failure is set aside */
+    const char *bug;          /* its name in the catalogue */
     const char *blocked_by;
     enum status counts_as; /* a blocked cell counts as the one that blocked it */
     const char *near;      /* a cell's id, for a failure outside the cells */

@@ -1,6 +1,7 @@
 #include "runner/store/journal.h"
 
 #include "dtp/content.h"
+#include "dtp/traits.h"
 #include "runner/base/text.h"
 #include "runner/base/values.h"
 #include "runner/cell/first_release.h"
@@ -43,6 +44,40 @@ static struct symptom read_symptom(const json_t *value)
     return symptom;
 }
 
+static json_t *trait_names(guint64 traits)
+{
+    const char *const *names = dtp_trait_names();
+    json_t *value = json_array();
+
+    for (int trait = 0; trait < DTP_TRAIT_COUNT; trait++) {
+        if (traits >> trait & 1)
+            json_array_append_new(value, json_string(names[trait]));
+    }
+    return value;
+}
+
+static guint64 traits_named(const json_t *names)
+{
+    guint64 traits = 0;
+
+    for (size_t i = 0; i < json_array_size(names); i++)
+        traits |= 1ULL << place_among(dtp_trait_names(), text_at(names, i));
+    return traits;
+}
+
+static json_t *traits_value(struct traits traits)
+{
+    return json_pack("{so so sI}", "send", trait_names(traits.send), "recv",
+                     trait_names(traits.other), "pieces", (json_int_t)traits.pieces);
+}
+
+static struct traits read_traits(const json_t *value)
+{
+    return (struct traits){ traits_named(json_object_get(value, "send")),
+                            traits_named(json_object_get(value, "recv")),
+                            number_of(value, "pieces") };
+}
+
 static json_t *verdict_value(const struct verdict *verdict)
 {
     const struct cell_id *id = verdict->id;
@@ -58,6 +93,9 @@ static json_t *verdict_value(const struct verdict *verdict)
         set_number(cell, "device_bytes", verdict->device_bytes);
     if (verdict->symptom.kind != MTEST_NO_SYMPTOM)
         json_object_set_new(cell, "symptom", symptom_value(&verdict->symptom));
+    if (verdict->traits.send || verdict->traits.other)
+        json_object_set_new(cell, "traits", traits_value(verdict->traits));
+    set_text(cell, "bug", verdict->bug);
     set_text(cell, "message", verdict->message);
     set_text(cell, "rerun", verdict->rerun);
     if (status_is_failure(verdict->status))
@@ -94,6 +132,8 @@ static struct verdict read_verdict(const json_t *cell, const struct cell_id *id,
         .status = status,
         .id = id,
         .symptom = read_symptom(json_object_get(cell, "symptom")),
+        .traits = read_traits(json_object_get(cell, "traits")),
+        .bug = text_or_null(cell, "bug"),
         .bytes = number_of(cell, "bytes"),
         .device_bytes = number_of(cell, "device_bytes"),
         .counts_device_bytes = json_object_get(cell, "device_bytes"),

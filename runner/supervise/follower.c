@@ -42,6 +42,7 @@ void launch_init(struct launch *launch, struct ledger *ledger, const struct job 
         .stacks = backtraces_new(),
         .lost = g_ptr_array_new(),
         .notes = g_hash_table_new_full(NULL, NULL, NULL, array_free),
+        .traits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .touches = g_ptr_array_new_with_free_func(touch_free),
         .touches_by_cell = g_hash_table_new(NULL, NULL),
     };
@@ -53,6 +54,7 @@ void launch_clear(struct launch *launch)
     g_ptr_array_unref(launch->stacks);
     g_ptr_array_unref(launch->lost);
     g_hash_table_unref(launch->notes);
+    g_hash_table_unref(launch->traits);
     g_free(launch->held_message);
     g_free(launch->crash);
     g_ptr_array_unref(launch->touches);
@@ -77,6 +79,13 @@ void launch_append_notes(const struct launch *launch, const struct cell *cell, G
     }
 }
 
+struct traits launch_traits(const struct launch *launch, const struct cell *cell)
+{
+    const struct traits *traits = g_hash_table_lookup(launch->traits, cell);
+
+    return traits ? *traits : (struct traits){ 0 };
+}
+
 static bool is_held(const struct launch *launch, const struct cell *cell)
 {
     return cell && cell == launch->last && launch->is_holding;
@@ -90,6 +99,7 @@ void launch_release(struct launch *launch)
     g_autoptr(GString) message = g_string_new(launch->held_message);
     struct verdict verdict = launch->held;
     verdict.message = NULL;
+    verdict.traits = launch_traits(launch, launch->last);
     if (verdict.status != STATUS_PASS) {
         launch_append_notes(launch, launch->last, message);
         verdict.message = message->len > 0 ? message->str : "the program gave no reason";
@@ -213,6 +223,14 @@ static bool take_end(struct launch *launch, struct cell *cell, const struct even
     return true;
 }
 
+static void take_traits(struct launch *launch, struct cell *cell, struct traits traits)
+{
+    struct traits *copy = g_new(struct traits, 1);
+
+    *copy = traits;
+    g_hash_table_insert(launch->traits, cell, copy);
+}
+
 static void take_note(struct launch *launch, struct cell *cell, const char *const *fields)
 {
     g_autofree char *line = g_strdup_printf("rank %s: %s (%s)", fields[1], fields[2], fields[0]);
@@ -314,6 +332,9 @@ static enum news read_line(const char *line, void *data)
     switch (event.kind) {
     case EVENT_BEGIN:
         return take_begin(launch, cell) ? PROGRESS : NO_NEWS;
+    case EVENT_TRAITS:
+        take_traits(launch, cell, event_traits(&event));
+        break;
     case EVENT_ALIVE:
         return SIGN_OF_LIFE;
     case EVENT_AGAIN:

@@ -21,8 +21,9 @@ struct launch {
 
     struct cell *open; /* begun and not ended */
     gint64 opened;
-    GPtrArray *lost;   /* begun, and followed by something other than their end */
-    GHashTable *notes; /* by cell */
+    GHashTable *traits; /* by cell, until its verdict is recorded */
+    GPtrArray *lost;    /* begun, and followed by something other than their end */
+    GHashTable *notes;  /* by cell */
 
     /* The latest verdict waits a moment, because another rank's crash in that cell may follow. */
     struct cell *last;
@@ -59,6 +60,7 @@ void launch_release(struct launch *launch);
 /* Then records the cells that ended after a touch. `folder` is the command's. */
 void launch_record_touches(struct launch *launch, const char *folder, const char *log);
 
+struct traits launch_traits(const struct launch *launch, const struct cell *cell);
 /* Appends the cell's notes that the message does not hold yet. */
 void launch_append_notes(const struct launch *launch, const struct cell *cell, GString *message);
 

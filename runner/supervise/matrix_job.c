@@ -270,6 +270,7 @@ static void record_death(struct matrix *matrix, struct launch *launch, const str
     struct verdict verdict = {
         .status = hangs ? STATUS_TIMEOUT : STATUS_CRASH,
         .symptom = touch ? touch->symptom : launch->crash_symptom,
+        .traits = launch_traits(launch, victim),
         .message = message->str,
         .log = log,
         .frames = frames,

@@ -1,0 +1,85 @@
+# Each trace is a program of its own. Those whose calls the MPI lacks are left out.
+nobase_pkglibexec_PROGRAMS += \
+    known/traces/allgatherv_backward \
+    known/traces/allgatherv_choice \
+    known/traces/allgatherv_pieces \
+    known/traces/atomic_ops \
+    known/traces/device_accumulate \
+    known/traces/device_after_init \
+    known/traces/device_backward \
+    known/traces/device_bsend_restart \
+    known/traces/device_flush_all \
+    known/traces/device_iallreduce \
+    known/traces/device_lower_bound \
+    known/traces/device_many_pieces \
+    known/traces/device_null_window \
+    known/traces/device_origin \
+    known/traces/device_pack \
+    known/traces/device_scatter_in_place \
+    known/traces/device_scatter_padding \
+    known/traces/device_self \
+    known/traces/device_window \
+    known/traces/external_long_double \
+    known/traces/external_pair \
+    known/traces/external_pieces \
+    known/traces/external_struct \
+    known/traces/external_wchar \
+    known/traces/flush_all \
+    known/traces/gather_backward \
+    known/traces/gather_fragments \
+    known/traces/gather_restart \
+    known/traces/ialltoall_backward \
+    known/traces/ialltoallw_backward \
+    known/traces/ialltoallw_in_place \
+    known/traces/inter_counts \
+    known/traces/inter_ibcast \
+    known/traces/narrow_sum \
+    known/traces/negative_extent \
+    known/traces/neighbor_degrees \
+    known/traces/offset_max \
+    known/traces/origin_lower_bound \
+    known/traces/own_block_tail \
+    known/traces/packed_self \
+    known/traces/packed_truncated \
+    known/traces/pair_accumulate \
+    known/traces/pair_fetch \
+    known/traces/pair_truncated \
+    known/traces/reduce_in_place \
+    known/traces/reduce_scatter_overlap \
+    known/traces/reduce_scatter_padding \
+    known/traces/rget_early \
+    known/traces/shared_null_unit \
+    known/traces/stride_minus_one \
+    known/traces/struct_pieces \
+    known/traces/unsigned_max \
+    known/traces/wide_get \
+    known/traces/wide_split \
+    known/traces/wide_truncated
+
+if HAVE_IO
+nobase_pkglibexec_PROGRAMS += \
+    known/traces/file_empty_block \
+    known/traces/file_lower_bound \
+    known/traces/file_negative_start \
+    known/traces/file_pair_type
+endif
+
+if HAVE_ISENDRECV
+nobase_pkglibexec_PROGRAMS += \
+    known/traces/isendrecv_replace \
+    known/traces/isendrecv_status \
+    known/traces/isendrecv_type
+endif
+
+if HAVE_PARTITIONED
+nobase_pkglibexec_PROGRAMS += \
+    known/traces/partition_arrived \
+    known/traces/partition_extent
+endif
+
+if HAVE_PERSISTENT_COLLECTIVES
+nobase_pkglibexec_PROGRAMS += \
+    known/traces/allgather_restart \
+    known/traces/inter_scatter_restart \
+    known/traces/scatter_restart
+endif
