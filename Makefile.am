@@ -46,7 +46,7 @@ include selftest/Makefile.mk
 include selftest/faults/Makefile.mk
 
 # A list names programs in its own folder, so a separate build folder needs copies of the lists.
-SUITE_FILES = tests/testlist tests/*/testlist profiles/*.txt
+SUITE_FILES = tests/testlist tests/*/testlist profiles/*.txt known/catalogue.txt
 RUN_FILES = runtests checktests $(SUITE_FILES)
 COPIED_FILES = $(if $(filter .,$(srcdir)),,$(call source_files,$(RUN_FILES)))
 DISTCLEANFILES += $(COPIED_FILES)

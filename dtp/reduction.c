@@ -20,6 +20,7 @@ struct batch {
     int64_t from;  /* the ranks `from` through `rank` are combined: one share, or a prefix */
     unsigned bits; /* of the whole numbers that the type holds exactly, the sign included */
     bool is_unsigned;
+    bool wraps;
 };
 
 /* Independent noise. A rank's own is number OWN_NOISE + rank. */
@@ -110,22 +111,29 @@ static void draw_total(const struct batch *b, int64_t rank, uint64_t mask, uint6
         out[i] = ((out[i] & mask & ~UINT64_C(1)) | parity) - bias;
 }
 
-/* A narrow signed type has no room for a share from each of many ranks: teams then take turns. */
+/* An unsigned sum that must not wrap has totals that rise from rank to rank. */
+static void draw_sum(const struct batch *b, int64_t rank, uint64_t mask, lanes out)
+{
+    const bool rises = b->is_unsigned && !b->wraps;
+
+    draw_total(b, rank, mask, rises ? -(mask + 1) * rank : mask / 2 + 1, out);
+}
+
+/* A narrow type has no room for a share from each of many ranks: teams then take turns. */
 static void sum(const struct batch *b, uint64_t *restrict out)
 {
     const unsigned rank_bits = b->ranks > 1 ? 64 - __builtin_clzll(b->ranks - 1) : 0;
-    const unsigned team_bits = b->is_unsigned || rank_bits < b->bits - 3 ? rank_bits : b->bits - 3;
+    const unsigned team_bits = b->wraps || rank_bits < b->bits - 3 ? rank_bits : b->bits - 3;
     const int64_t team_size = INT64_C(1) << team_bits;
-    const uint64_t mask = b->is_unsigned ? UINT64_MAX : low_bits(b->bits - 1 - team_bits);
-    const uint64_t bias = mask / 2 + 1;
+    const uint64_t mask = b->wraps ? UINT64_MAX : low_bits(b->bits - !b->is_unsigned - team_bits);
     const bool is_share = b->from == b->rank;
     const int64_t member = b->rank & (team_size - 1);
     lanes other;
     lanes turn;
 
-    draw_total(b, member, mask, bias, out);
+    draw_sum(b, member, mask, out);
     if (is_share) {
-        draw_total(b, member - 1, mask, bias, other);
+        draw_sum(b, member - 1, mask, other);
         for (size_t i = 0; i < DTP_BATCH; i++)
             out[i] -= other[i];
     }
@@ -139,7 +147,7 @@ static void sum(const struct batch *b, uint64_t *restrict out)
     if (!is_share && b->rank + 1 == (int64_t)(teams << team_bits))
         return;
     deal_turns(b, teams, turn);
-    draw_total(b, is_share ? -1 : team_size - 1, mask, bias, other);
+    draw_sum(b, is_share ? -1 : team_size - 1, mask, other);
     for (size_t i = 0; i < DTP_BATCH; i++)
         out[i] = (out[i] & equal(turn[i], team)) | (other[i] & below(turn[i], team));
 }
@@ -348,6 +356,7 @@ static void compute(const struct batch *b, enum dtp_op op, bool is_complex,
 {
     switch (op) {
     case DTP_SUM:
+    case DTP_SUM_WRAPPING:
         if (is_complex)
             complex_sum(b, first, second);
         else
@@ -408,6 +417,7 @@ static void write_batch(const struct dtp_content *content, uint64_t number, uint
         .from = content->source == DTP_SHARE ? content->rank : 0,
         .bits = exact_bits(type),
         .is_unsigned = type->class == DTP_UNSIGNED,
+        .wraps = content->op == DTP_SUM_WRAPPING,
     };
     const enum dtp_op op = content->op;
     lanes first;

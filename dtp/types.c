@@ -50,10 +50,13 @@ const char *const *dtp_type_names(void)
 const char *const *dtp_op_names(void)
 {
     static const char *const names[DTP_OP_COUNT + 1] = {
-        [DTP_SUM] = "sum",   [DTP_PROD] = "prod", [DTP_MAX] = "max",       [DTP_MIN] = "min",
-        [DTP_LAND] = "land", [DTP_LOR] = "lor",   [DTP_LXOR] = "lxor",     [DTP_BAND] = "band",
-        [DTP_BOR] = "bor",   [DTP_BXOR] = "bxor", [DTP_MAXLOC] = "maxloc", [DTP_MINLOC] = "minloc",
-        [DTP_USER] = "user",
+        [DTP_SUM] = "sum",       [DTP_PROD] = "prod",
+        [DTP_MAX] = "max",       [DTP_MIN] = "min",
+        [DTP_LAND] = "land",     [DTP_LOR] = "lor",
+        [DTP_LXOR] = "lxor",     [DTP_BAND] = "band",
+        [DTP_BOR] = "bor",       [DTP_BXOR] = "bxor",
+        [DTP_MAXLOC] = "maxloc", [DTP_MINLOC] = "minloc",
+        [DTP_USER] = "user",     [DTP_SUM_WRAPPING] = "sum_wrapping",
     };
     return names;
 }
@@ -107,6 +110,8 @@ bool dtp_op_allows(enum dtp_op op, const struct dtp_type *type)
     case DTP_SUM:
     case DTP_PROD:
         return integer || type->class == DTP_FLOATING || type->class == DTP_COMPLEX;
+    case DTP_SUM_WRAPPING:
+        return type->class == DTP_UNSIGNED;
     case DTP_MAX:
     case DTP_MIN:
         return integer || type->class == DTP_FLOATING;

@@ -73,7 +73,9 @@ enum dtp_op {
     DTP_BXOR,
     DTP_MAXLOC,
     DTP_MINLOC,
-    DTP_USER, /* associative, and does not commute */
+    DTP_USER,         /* associative, and does not commute */
+    DTP_SUM_WRAPPING, /* MPI_SUM of unsigned values that overflow, on which the standard is silent
+                       */
     DTP_OP_COUNT,
 };
 

@@ -30,7 +30,7 @@ mtest_libmtest_la_SOURCES = \
     mtest/protocol.h \
     mtest/setting.c mtest/setting.h \
     mtest/threads.c \
-    mtest/traits.c mtest/traits.h \
+    mtest/traits_event.c mtest/traits_event.h \
     mtest/transfer.c mtest/transfer.h \
     mtest/verdict.c mtest/verdict.h \
     mtest/visibility.c mtest/visibility.h \

@@ -11,7 +11,7 @@
 #include "mtest/leak.h"
 #include "mtest/ops.h"
 #include "mtest/protocol.h"
-#include "mtest/traits.h"
+#include "mtest/traits_event.h"
 #include "mtest/transfer.h"
 #include "mtest/world.h"
 

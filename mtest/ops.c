@@ -80,10 +80,11 @@ static void user_function(void *in, void *inout, int *length, MPI_Datatype *type
 MPI_Op mtest_op(enum dtp_op op, const struct dtp_layout *layout)
 {
     const MPI_Op predefined[] = {
-        [DTP_SUM] = MPI_SUM,   [DTP_PROD] = MPI_PROD,     [DTP_MAX] = MPI_MAX,
-        [DTP_MIN] = MPI_MIN,   [DTP_LAND] = MPI_LAND,     [DTP_LOR] = MPI_LOR,
-        [DTP_LXOR] = MPI_LXOR, [DTP_BAND] = MPI_BAND,     [DTP_BOR] = MPI_BOR,
-        [DTP_BXOR] = MPI_BXOR, [DTP_MAXLOC] = MPI_MAXLOC, [DTP_MINLOC] = MPI_MINLOC,
+        [DTP_SUM] = MPI_SUM,          [DTP_PROD] = MPI_PROD,     [DTP_MAX] = MPI_MAX,
+        [DTP_MIN] = MPI_MIN,          [DTP_LAND] = MPI_LAND,     [DTP_LOR] = MPI_LOR,
+        [DTP_LXOR] = MPI_LXOR,        [DTP_BAND] = MPI_BAND,     [DTP_BOR] = MPI_BOR,
+        [DTP_BXOR] = MPI_BXOR,        [DTP_MAXLOC] = MPI_MAXLOC, [DTP_MINLOC] = MPI_MINLOC,
+        [DTP_SUM_WRAPPING] = MPI_SUM,
     };
 
     if (op != DTP_USER)

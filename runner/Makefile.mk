@@ -28,6 +28,7 @@ runner_librunner_la_SOURCES = \
     runner/base/values.c runner/base/values.h
 
 runner_librunner_la_SOURCES += \
+    runner/cell/bug.c runner/cell/bug.h \
     runner/cell/calls.c runner/cell/calls.h \
     runner/cell/event.c runner/cell/event.h \
     runner/cell/first_release.c runner/cell/first_release.h \
@@ -37,6 +38,7 @@ runner_librunner_la_SOURCES += \
 
 runner_librunner_la_SOURCES += \
     runner/cli/flags.c runner/cli/flags.h \
+    runner/cli/known_choice.c runner/cli/known_choice.h \
     runner/cli/options.c runner/cli/options.h \
     runner/cli/suite.c runner/cli/suite.h
 
@@ -64,17 +66,21 @@ runner_librunner_la_SOURCES += \
     runner/store/restore.c runner/store/restore.h \
     runner/store/results.c runner/store/results.h \
     runner/store/run_info.c runner/store/run_info.h \
-    runner/store/settings.c runner/store/settings.h
+    runner/store/settings.c runner/store/settings.h \
+    runner/store/traces.c runner/store/traces.h
 
 runner_librunner_la_SOURCES += \
+    runner/known/catalogue.c runner/known/catalogue.h \
     runner/known/condition.c runner/known/condition.h \
     runner/known/globs.c runner/known/globs.h \
+    runner/known/pattern.c runner/known/pattern.h \
     runner/known/rules.c runner/known/rules.h
 
 runner_librunner_la_SOURCES += \
     runner/supervise/assignment.h \
     runner/supervise/backtrace.c runner/supervise/backtrace.h \
     runner/supervise/blocking.c runner/supervise/blocking.h \
+    runner/supervise/docket.c runner/supervise/docket.h \
     runner/supervise/follower.c runner/supervise/follower.h \
     runner/supervise/judge.c runner/supervise/judge.h \
     runner/supervise/ledger.c runner/supervise/ledger.h \
@@ -83,9 +89,11 @@ runner_librunner_la_SOURCES += \
     runner/supervise/plain_job.c runner/supervise/plain_job.h \
     runner/supervise/probe.c runner/supervise/probe.h \
     runner/supervise/progress.c runner/supervise/progress.h \
+    runner/supervise/recognition.c runner/supervise/recognition.h \
     runner/supervise/scratch.c runner/supervise/scratch.h \
     runner/supervise/site.c runner/supervise/site.h \
-    runner/supervise/supervisor.c runner/supervise/supervisor.h
+    runner/supervise/supervisor.c runner/supervise/supervisor.h \
+    runner/supervise/trace.c runner/supervise/trace.h
 
 runner_librunner_la_SOURCES += \
     runner/run/execute.c runner/run/execute.h \
@@ -104,11 +112,11 @@ runner_librunner_la_SOURCES += \
 runner_librunner_la_SOURCES += \
     runner/repro/accesses.c \
     runner/repro/collectives.c \
-    runner/repro/exchanges.c \
+    runner/repro/constructors.c runner/repro/constructors.h \
     runner/repro/drawn_layout.c runner/repro/drawn_layout.h \
+    runner/repro/exchanges.c \
     runner/repro/source.c runner/repro/source.h \
     runner/repro/steps.h \
-    runner/repro/constructors.c runner/repro/constructors.h \
     runner/repro/vendors.c runner/repro/vendors.h
 
 runner_librunner_la_SOURCES += \
@@ -122,12 +130,16 @@ runner_librunner_la_SOURCES += \
     runner/explain/trials.c runner/explain/trials.h
 
 runner_librunner_la_SOURCES += \
-    runner/report/baseline.c runner/report/baseline.h \
+    runner/report/compare.c runner/report/compare.h \
+    runner/report/comparison.c runner/report/comparison.h \
     runner/report/digest.c runner/report/digest.h \
     runner/report/formats.h \
+    runner/report/html.c runner/report/html.h \
     runner/report/page.c runner/report/page.h \
+    runner/report/rehearing.c runner/report/rehearing.h \
     runner/report/report.c runner/report/report.h \
-    runner/report/known_file.c runner/report/known_file.h \
+    runner/report/rule_drafts.c runner/report/rule_drafts.h \
+    runner/report/rule_use.c runner/report/rule_use.h \
     runner/report/summary.c runner/report/summary.h \
     runner/report/tap.c \
     runner/report/xml.c

@@ -6,7 +6,7 @@
 #include "runner/batch/batch.h"
 #include "runner/batch/sbatch.h"
 #include "runner/explain/explain.h"
-#include "runner/report/report.h"
+#include "runner/report/compare.h"
 #include "runner/run/execute.h"
 #include "runner/run/selection.h"
 #include "runner/store/merge.h"
@@ -104,6 +104,8 @@ static enum exit_status obey(struct options *options, struct suite *suite, struc
             flags_print_help();
         else if (option_value(options, OPTION_VERSION))
             puts("runtests (Memtrix) " PACKAGE_VERSION);
+        else if (options->mode == OPTION_COMPARE)
+            return compare_runs(options);
         else if (process_catch_interrupts(&error) && suite_locate(suite, &error) &&
                  take_settings(options, results, &error) && act(options, suite, results, &error))
             return report_all(results, options, error);

@@ -47,7 +47,7 @@ function members(words, set,    list, i) {
 function types(bytes, ops, names,    list, i) {
     for (i = split(names, list, " "); i > 0; i--) {
         extent["type=MPI_" list[i]] = bytes
-        allowed_ops["type=MPI_" list[i]] = " " ops " user "
+        allowed_ops["type=MPI_" list[i]] = " " ops " user " (list[i] ~ /^U/ ? "sum_wrapping " : "")
     }
 }
 

@@ -9,10 +9,11 @@ setup() {
     require_runner
     unset "${!MTEST_@}" "${!MPITEST_@}" "${!RUNTESTS_@}" V VERBOSE MAKEFLAGS
     local suite=$BATS_TEST_TMPDIR/suite
-    mkdir -p "$suite"/{runner,mtest} "$BATS_TEST_TMPDIR/work"
+    mkdir -p "$suite"/{runner,mtest,known} "$BATS_TEST_TMPDIR/work"
     cd "$BATS_TEST_TMPDIR/work" || return
     cp "$BUILDDIR/runner/runtests" "$suite/runner"
     cp -r "$SRCDIR"/{runtests,checktests,profiles} "$suite"
+    cp "$SRCDIR/known/catalogue.txt" "$suite/known"
     ln -s "$BUILDDIR/selftest/runner_fake" "$suite/mtest/memtrix-probe"
     ln -s "$BUILDDIR/selftest/runner_fake" matrix
     echo 'matrix 2' >testlist

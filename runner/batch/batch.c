@@ -172,10 +172,12 @@ static bool record_job(struct results *results, const struct options *options,
     verdict.symptom = judge_symptom(verdict.status, message->str);
     verdict.message = message->len > 0 ? message->str : NULL;
     if (status_is_failure(verdict.status)) {
+        const struct rule *rule = known_rule(known, &verdict);
+
         verdict.rerun = text_of(job, "command");
-        verdict.known_reason = *text_of(job, "xfail")
-                                   ? text_of(job, "xfail")
-                                   : known_reason(known, id->text, verdict.status);
+        verdict.known_reason = rule ? rule->reason : NULL;
+        if (*text_of(job, "xfail"))
+            verdict.known_reason = text_of(job, "xfail");
     }
     return results_append(results, &verdict, error);
 }

@@ -3,6 +3,7 @@
 #include "gpu/gpu.h"
 #include "mtest/protocol.h"
 #include "runner/base/text.h"
+#include "runner/cli/known_choice.h"
 
 #include <string.h>
 
@@ -15,11 +16,27 @@ const char *option_value(const struct options *options, enum option option)
     return values ? values->pdata[values->len - 1] : NULL;
 }
 
+static char *known_from(const char *folder, const char *value)
+{
+    g_auto(KnownChoice) choice = known_choice_parse(value);
+
+    for (guint i = 0; i < choice.files->len; i++) {
+        g_autofree char *file = choice.files->pdata[i];
+
+        choice.files->pdata[i] = path_from(folder, file);
+    }
+    return known_choice_text(&choice);
+}
+
 char *option_absolute(const struct options *options, enum option option)
 {
     g_autofree char *here = g_get_current_dir();
     const char *value = option_value(options, option);
 
+    if (option == OPTION_KNOWN)
+        return known_from(here, value);
+    if (option == OPTION_CATALOGUE && strcmp(value, CATALOGUE_OFF) == 0)
+        return g_strdup(value);
     return flags[option].traits & PATH ? path_from(here, value) : g_strdup(value);
 }
 
@@ -81,6 +98,10 @@ static bool goes_with_mode(enum option mode, enum option option)
         return !(traits & SELECTS) && option != OPTION_RESULTS;
     if (mode == OPTION_EXPLAIN)
         return !(traits & SELECTS);
+    if (mode == OPTION_COMPARE)
+        return option == OPTION_RESULTS || option == OPTION_VERBOSE;
+    if (mode == OPTION_REPORT && option == OPTION_KNOWN)
+        return true;
     if (mode == OPTION_REPORT || mode == OPTION_MERGE)
         return traits & REPORTS || option == OPTION_RESULTS;
     return mode != OPTION_SBATCH || option != OPTION_SHARD;
@@ -100,6 +121,7 @@ bool options_read_flags(struct options *options, char *const *arguments, GError 
             return set_error(error, "%s cannot go with %s, which takes the run's own settings",
                              flags[option].name, flags[options->mode].name);
     }
+    options->judges_anew = options->mode == OPTION_REPORT && options->values[OPTION_KNOWN];
     return true;
 }
 

@@ -8,12 +8,14 @@
 #include <stdbool.h>
 
 #define MAX_RANKS 1000000
+#define CATALOGUE_OFF "off"
 
 struct options {
     GPtrArray *values[OPTION_COUNT];   /* as written; null if not given */
     const char *sources[OPTION_COUNT]; /* the flag or variable, for messages */
     enum option mode;                  /* OPTION_COUNT for a new run */
     char *results_parent;
+    bool judges_anew; /* -report has a -known of its own */
 
     /* What the values mean. Numbers that were not given are 0, unless they have a default. */
     char **lists;

@@ -25,13 +25,6 @@ struct inquiry {
     struct trials trials;
 };
 
-static bool take_evidence(const struct verdict *verdict, void *evidence,
-                          GError **error G_GNUC_UNUSED)
-{
-    evidence_take(evidence, verdict);
-    return true;
-}
-
 static bool take_example(const struct verdict *verdict, void *examples,
                          GError **error G_GNUC_UNUSED)
 {
@@ -44,19 +37,15 @@ static bool take_example(const struct verdict *verdict, void *examples,
 static bool read_findings(struct inquiry *inquiry, GPtrArray *ids, GError **error)
 {
     const char *folder = inquiry->results->folder;
-    struct evidence evidence;
 
-    evidence_open(&evidence);
-
-    const bool is_read = journal_read(folder, CELLS_FILE, take_evidence, &evidence, NULL, error);
-    inquiry->findings = findings_of(&evidence);
-    evidence_clear(&evidence);
+    inquiry->findings = findings_of_run(folder, false, error);
+    if (!inquiry->findings)
+        return false;
     for (guint i = 0; i < inquiry->findings->len; i++)
         words_extend(ids, ((struct finding *)inquiry->findings->pdata[i])->examples);
     for (guint i = 0; i < ids->len; i++)
         g_hash_table_insert(inquiry->examples, g_strdup(ids->pdata[i]), NULL);
-    return is_read &&
-           journal_read(folder, CELLS_FILE, take_example, inquiry->examples, NULL, error);
+    return journal_read(folder, CELLS_FILE, take_example, inquiry->examples, NULL, error);
 }
 
 /* With the key that its own id gave it, so that its data and layouts stay as it changes. */
@@ -244,6 +233,6 @@ bool explain(struct results *results, const struct options *options, const struc
     ok = ok && findings_save(inquiry.findings, results->folder, error) &&
          run_info_save(&results->run, results->folder, error);
     plan_clear(&inquiry.plan);
-    g_ptr_array_unref(inquiry.findings);
+    array_free(inquiry.findings);
     return ok;
 }

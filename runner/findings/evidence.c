@@ -17,6 +17,7 @@ static void cluster_free(void *data)
     struct cluster *cluster = data;
 
     g_ptr_array_unref(cluster->failures);
+    g_free(cluster->bug);
     g_free(cluster);
 }
 
@@ -90,15 +91,16 @@ static struct sample sample_of(struct evidence *evidence, const struct cell_id *
 static void add_failure(struct evidence *evidence, const struct verdict *verdict)
 {
     g_autofree char *symptom = symptom_describe(&verdict->symptom);
-    g_autofree char *key =
-        g_strdup_printf("%d %d %s", verdict->status, id_has_pair(verdict->id), symptom);
+    g_autofree char *key = g_strdup_printf("%d %d %s %s", verdict->status, id_has_pair(verdict->id),
+                                           verdict->bug ? verdict->bug : "", symptom);
     struct cluster *cluster = g_hash_table_lookup(evidence->clusters_by_key, key);
     struct sample *failure = g_new(struct sample, 1);
 
     if (!cluster) {
         cluster = g_new(struct cluster, 1);
         *cluster = (struct cluster){ verdict->status, verdict->symptom,
-                                     g_ptr_array_new_with_free_func(failure_free) };
+                                     g_ptr_array_new_with_free_func(failure_free),
+                                     g_strdup(verdict->bug) };
         g_ptr_array_add(evidence->clusters, cluster);
         g_hash_table_insert(evidence->clusters_by_key, g_steal_pointer(&key), cluster);
     }

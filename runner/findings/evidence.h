@@ -15,11 +15,12 @@ struct sample {
     guint8 values[MOST_AXES];
 };
 
-/* The failures with one status and symptom. */
+/* The failures with one status, symptom and bug. */
 struct cluster {
     enum status status;
     struct symptom symptom; /* of the first */
     GPtrArray *failures;
+    char *bug; /* or null */
 };
 
 struct evidence {

@@ -7,9 +7,13 @@ struct finding *finding_new(enum status status, struct symptom symptom)
 {
     struct finding *finding = g_new(struct finding, 1);
 
-    *finding = (struct finding){
-        words_new(), words_new(), status, symptom, .when = condition_new(), .seen = condition_new()
-    };
+    *finding = (struct finding){ words_new(),
+                                 words_new(),
+                                 status,
+                                 symptom,
+                                 .when = condition_new(),
+                                 .seen = condition_new(),
+                                 .ids = words_new() };
     return finding;
 }
 
@@ -21,6 +25,9 @@ void finding_free(void *data)
     g_ptr_array_unref(finding->examples);
     g_ptr_array_unref(finding->when);
     g_ptr_array_unref(finding->seen);
+    g_ptr_array_unref(finding->ids);
+    g_free(finding->bug);
+    g_free(finding->title);
     g_free(finding->summary);
     g_free(finding->simplest);
     g_free(finding->simplest_summary);
@@ -71,6 +78,7 @@ static json_t *finding_value(const struct finding *finding)
     set_number(value, "blocked", finding->blocked);
     set_number(value, "passes", finding->passes);
     set_number(value, "experiments", finding->experiments);
+    set_text(value, "bug", finding->bug);
     set_text(value, "repeats", repeats[finding->repeats]);
     set_text(value, "caveat", finding->caveat);
     set_text(value, "simplest", finding->simplest);
@@ -101,6 +109,7 @@ GPtrArray *findings_load(const char *folder, GError **error)
         struct finding *finding = finding_new(STATUS_FAIL, (struct symptom){ 0 });
 
         finding->summary = g_strdup(text_of(value, "summary"));
+        finding->bug = copy_of(value, "bug");
         finding->repro = copy_of(value, "repro");
         finding->report = copy_of(value, "report");
         g_ptr_array_add(findings, finding);

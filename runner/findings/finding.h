@@ -29,6 +29,8 @@ struct finding {
     enum size size;
     guint64 min_bytes, ranks, cells, blocked, passes;
     char *summary;
+    GPtrArray *ids;    /* of all its cells that ran */
+    char *bug, *title; /* if the catalogue has it */
 
     /* From experiments. */
     enum repeats repeats;

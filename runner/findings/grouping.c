@@ -4,6 +4,8 @@
 #include "runner/findings/contrast.h"
 #include "runner/findings/kin.h"
 #include "runner/findings/sentence.h"
+#include "runner/store/journal.h"
+#include "runner/store/traces.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +53,8 @@ static void note_values(const struct evidence *evidence, const GPtrArray *failur
     }
 }
 
-static struct finding *finding_of(const struct evidence *evidence, const struct part *part)
+static struct finding *finding_of(const struct evidence *evidence, const struct part *part,
+                                  const GPtrArray *traces)
 {
     const GPtrArray *failures = part->failures;
     const struct contrast contrast = contrast_of(evidence, failures);
@@ -62,6 +65,7 @@ static struct finding *finding_of(const struct evidence *evidence, const struct 
     for (guint i = 0; i < failures->len; i++) {
         const struct sample *failure = failures->pdata[i];
 
+        words_add(finding->ids, "%s", failure->id->text);
         words_add_once(finding->tests, failure->id->test);
         finding->min_bytes = MIN(finding->min_bytes, failure->bytes);
         largest = MAX(largest, failure->bytes);
@@ -81,6 +85,8 @@ static struct finding *finding_of(const struct evidence *evidence, const struct 
         finding->size = SIZE_FROM;
     else if (contrast.passes == 0 && finding->blocked == 0 && largest / 16 > finding->min_bytes)
         finding->size = SIZE_EVERY;
+    finding->bug = g_strdup(part->cluster->bug);
+    finding->title = traces_describe(traces, finding->bug);
     sentence_write(finding);
     return finding;
 }
@@ -89,17 +95,49 @@ static int compare_weights(const void *left, const void *right)
 {
     const struct finding *a = *(void *const *)left, *b = *(void *const *)right;
 
+    if (!a->bug != !b->bug)
+        return a->bug ? 1 : -1;
     return (a->cells + a->blocked < b->cells + b->blocked) -
            (a->cells + a->blocked > b->cells + b->blocked);
 }
 
-GPtrArray *findings_of(const struct evidence *evidence)
+GPtrArray *findings_of(const struct evidence *evidence, const GPtrArray *traces)
 {
     g_autoptr(GArray) parts = parts_of(evidence);
     GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
 
     for (guint i = 0; i < parts->len; i++)
-        g_ptr_array_add(findings, finding_of(evidence, &g_array_index(parts, struct part, i)));
+        g_ptr_array_add(findings,
+                        finding_of(evidence, &g_array_index(parts, struct part, i), traces));
     g_ptr_array_sort(findings, compare_weights);
+    return findings;
+}
+
+struct gathering {
+    struct evidence evidence;
+    bool with_known;
+};
+
+static bool gather(const struct verdict *verdict, void *data, GError **error G_GNUC_UNUSED)
+{
+    struct gathering *gathering = data;
+    struct verdict cell = *verdict;
+
+    if (gathering->with_known)
+        cell.known_reason = NULL;
+    evidence_take(&gathering->evidence, &cell);
+    return true;
+}
+
+GPtrArray *findings_of_run(const char *folder, bool with_known, GError **error)
+{
+    g_autoptr(GPtrArray) traces = traces_load(folder, NULL);
+    struct gathering gathering = { .with_known = with_known };
+    GPtrArray *findings = NULL;
+
+    evidence_open(&gathering.evidence);
+    if (journal_read(folder, CELLS_FILE, gather, &gathering, NULL, error))
+        findings = findings_of(&gathering.evidence, traces);
+    evidence_clear(&gathering.evidence);
     return findings;
 }

@@ -73,6 +73,8 @@ static bool are_kin(const struct evidence *evidence, const struct part *larger,
 {
     const struct symptom *one = &larger->cluster->symptom, *other = &smaller->cluster->symptom;
 
+    if (larger->cluster->bug || smaller->cluster->bug)
+        return g_strcmp0(larger->cluster->bug, smaller->cluster->bug) == 0;
     if (larger->cluster == smaller->cluster)
         return are_one_fault(evidence, larger, smaller);
     if (larger->cluster->status != smaller->cluster->status || !symptoms_are_of_a_kind(one, other))
@@ -129,12 +131,17 @@ GArray *parts_of(const struct evidence *evidence)
     g_array_set_clear_func(parts, part_clear);
     for (guint c = 0; c < evidence->clusters->len; c++) {
         const struct cluster *cluster = evidence->clusters->pdata[c];
-        g_autoptr(GPtrArray) split = split_failures(evidence, cluster->failures);
+        g_autoptr(GPtrArray) split =
+            cluster->bug ? g_ptr_array_new() : split_failures(evidence, cluster->failures);
 
+        if (cluster->bug)
+            g_ptr_array_add(split, cluster->failures);
         for (guint i = 0; i < split->len; i++) {
-            GPtrArray *failures = g_ptr_array_ref(split->pdata[i]);
-            const struct part part = { cluster, failures, failures->len, 0 };
+            GPtrArray *failures = split->pdata[i];
+            const struct part part = { cluster, g_ptr_array_new(), failures->len, 0 };
 
+            for (guint f = 0; f < failures->len; f++)
+                g_ptr_array_add(part.failures, failures->pdata[f]);
             g_array_append_val(parts, part);
         }
     }

@@ -85,10 +85,9 @@ static const char *verb_of(const struct finding *finding)
     return one ? "fails" : "fail";
 }
 
-void sentence_write(struct finding *finding)
+static void append_description(GString *text, const struct finding *finding)
 {
     g_autofree char *symptom = symptom_describe(&finding->symptom);
-    GString *text = g_string_new(NULL);
 
     append_list(text, finding->tests, NAMED_TESTS, " and ", append_test);
     g_string_append_printf(text, " %s", verb_of(finding));
@@ -110,6 +109,18 @@ void sentence_write(struct finding *finding)
         g_string_append_printf(text, ": %s", symptom);
     if (finding->other_symptoms > 0)
         g_string_append(text, ", or the like");
+}
+
+void sentence_write(struct finding *finding)
+{
+    const guint64 cells = finding->cells + finding->blocked;
+    GString *text = g_string_new(finding->title);
+
+    if (finding->title)
+        g_string_append_printf(text, ", in %" G_GUINT64_FORMAT " %s", cells,
+                               cells == 1 ? "cell" : "cells");
+    else
+        append_description(text, finding);
     if (finding->caveat)
         g_string_append_printf(text, "; %s", finding->caveat);
     g_free(finding->summary);

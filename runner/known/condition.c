@@ -1,7 +1,9 @@
 #include "runner/known/condition.h"
 
+#include "dtp/traits.h"
 #include "runner/base/text.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static void clause_free(void *data)
@@ -18,8 +20,8 @@ GPtrArray *condition_new(void)
     return g_ptr_array_new_with_free_func(clause_free);
 }
 
-static struct clause *add_clause(GPtrArray *condition, const char *fact, enum relation relation,
-                                 guint64 number)
+struct clause *condition_add_clause(GPtrArray *condition, const char *fact, enum relation relation,
+                                    guint64 number)
 {
     struct clause *clause = g_new(struct clause, 1);
 
@@ -30,18 +32,14 @@ static struct clause *add_clause(GPtrArray *condition, const char *fact, enum re
 
 GPtrArray *condition_add(GPtrArray *condition, const char *fact)
 {
-    return add_clause(condition, fact, IS_ONE_OF, 0)->values;
-}
-
-void condition_add_least(GPtrArray *condition, const char *fact, guint64 number)
-{
-    add_clause(condition, fact, AT_LEAST, number);
+    return condition_add_clause(condition, fact, IS_ONE_OF, 0)->values;
 }
 
 void condition_add_copy(GPtrArray *condition, const struct clause *clause)
 {
-    words_extend(add_clause(condition, clause->fact, clause->relation, clause->number)->values,
-                 clause->values);
+    words_extend(
+        condition_add_clause(condition, clause->fact, clause->relation, clause->number)->values,
+        clause->values);
 }
 
 const struct clause *condition_clause(const GPtrArray *condition, const char *fact)
@@ -65,33 +63,119 @@ bool conditions_are_equal(const GPtrArray *one, const GPtrArray *other)
     return one->len == other->len;
 }
 
-static bool has_value(const struct clause *clause, const struct cell_id *id)
+static bool names(const struct clause *clause, const char *value)
 {
-    const char *even = id_value(id, "even"), *odd = id_value(id, "odd");
+    for (guint i = 0; i < clause->values->len; i++) {
+        if (*value && fnmatch(clause->values->pdata[i], value, 0) == 0)
+            return true;
+    }
+    return false;
+}
 
-    if (strcmp(clause->fact, FACT_MEMORY) == 0)
-        return words_have(clause->values, even) || words_have(clause->values, odd) ||
-               words_have(clause->values, id_value(id, "result"));
-    if (strcmp(clause->fact, FACT_PAIR) != 0)
-        return words_have(clause->values,
-                          id_has(id, clause->fact) ? id_value(id, clause->fact) : DEFAULT_VALUE);
+static bool is_about(const struct clause *clause, const char *fact)
+{
+    return strcmp(clause->fact, fact) == 0;
+}
 
-    g_autofree char *pair = g_strjoin("/", even, odd, NULL);
-    return words_have(clause->values, pair);
+static bool is_about_traits(const struct clause *clause)
+{
+    return is_about(clause, FACT_TRAIT) || is_about(clause, FACT_SEND_TRAIT) ||
+           is_about(clause, FACT_RECV_TRAIT);
+}
+
+static bool is_about_layouts(const struct clause *clause)
+{
+    return is_about_traits(clause) || is_about(clause, FACT_PIECES);
+}
+
+static bool names_trait(const struct clause *clause, struct traits traits)
+{
+    const guint64 present = (is_about(clause, FACT_RECV_TRAIT) ? 0 : traits.send) |
+                            (is_about(clause, FACT_SEND_TRAIT) ? 0 : traits.other);
+
+    for (int trait = 0; trait < DTP_TRAIT_COUNT; trait++) {
+        if (present >> trait & 1 && names(clause, dtp_trait_names()[trait]))
+            return true;
+    }
+    return false;
+}
+
+static bool names_fact(const struct clause *clause, const struct verdict *cell)
+{
+    const struct cell_id *id = cell->id;
+
+    if (is_about(clause, FACT_TEST))
+        return names(clause, id->test);
+    if (is_about(clause, FACT_BUG))
+        return cell->bug && names(clause, cell->bug);
+    if (is_about_traits(clause))
+        return names_trait(clause, cell->traits);
+    if (is_about(clause, FACT_MEMORY))
+        return names(clause, id_value(id, "even")) || names(clause, id_value(id, "odd")) ||
+               names(clause, id_value(id, "result"));
+    if (!is_about(clause, FACT_PAIR))
+        return names(clause, id_has(id, clause->fact) ? id_value(id, clause->fact) : DEFAULT_VALUE);
+
+    g_autofree char *pair = g_strjoin("/", id_value(id, "even"), id_value(id, "odd"), NULL);
+    return names(clause, pair);
+}
+
+static bool compares(const struct clause *clause, const struct verdict *cell)
+{
+    guint64 number = cell->traits.pieces;
+
+    if (is_about(clause, FACT_BYTES))
+        number = id_bytes(cell->id);
+    else if (!is_about(clause, FACT_PIECES) &&
+             !g_ascii_string_to_unsigned(id_value(cell->id, clause->fact), 10, 0, G_MAXUINT64,
+                                         &number, NULL))
+        return false;
+    return clause->relation == AT_LEAST ? number >= clause->number : number <= clause->number;
+}
+
+static bool holds_for(const struct clause *clause, const struct verdict *cell)
+{
+    if (cell->status == STATUS_BLOCKED && is_about_layouts(clause))
+        return false;
+    if (clause->relation == AT_LEAST || clause->relation == AT_MOST)
+        return compares(clause, cell);
+    return names_fact(clause, cell) == (clause->relation == IS_ONE_OF);
 }
 
 bool clause_holds(const struct clause *clause, const struct cell_id *id)
 {
-    if (clause->relation == IS_ONE_OF)
-        return has_value(clause, id);
-    return (strcmp(clause->fact, FACT_BYTES) == 0 ? id_bytes(id) : id_number(id, clause->fact)) >=
-           clause->number;
+    return holds_for(clause, &(struct verdict){ STATUS_BLOCKED, .id = id });
+}
+
+bool condition_holds_for(const GPtrArray *condition, const struct verdict *verdict)
+{
+    for (guint i = 0; i < condition->len; i++) {
+        if (!holds_for(condition->pdata[i], verdict))
+            return false;
+    }
+    return true;
 }
 
 bool condition_holds(const GPtrArray *condition, const struct cell_id *id)
 {
+    return condition_holds_for(condition, &(struct verdict){ STATUS_BLOCKED, .id = id });
+}
+
+bool condition_may_hold(const GPtrArray *condition, const struct cell_id *id)
+{
     for (guint i = 0; i < condition->len; i++) {
-        if (!clause_holds(condition->pdata[i], id))
+        if (!is_about_layouts(condition->pdata[i]) && !clause_holds(condition->pdata[i], id))
+            return false;
+    }
+    return true;
+}
+
+bool condition_may_hold_in(const GPtrArray *condition, const char *test)
+{
+    const struct cell_id id = { test, test, 0 };
+
+    for (guint i = 0; i < condition->len; i++) {
+        if (is_about(condition->pdata[i], FACT_TEST) && !clause_holds(condition->pdata[i], &id))
             return false;
     }
     return true;

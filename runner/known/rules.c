@@ -1,6 +1,7 @@
 #include "runner/known/rules.h"
 
 #include "runner/base/text.h"
+#include "runner/cli/known_choice.h"
 #include "runner/known/globs.h"
 
 #include <fnmatch.h>
@@ -13,6 +14,7 @@ static void rule_free(void *data)
 
     g_free(rule->place);
     g_free(rule->glob);
+    pattern_clear(&rule->pattern);
     g_free(rule->reason);
     g_free(rule);
 }
@@ -26,39 +28,36 @@ static bool read_rule(const char *line, const char *place, void *rules, GError *
         return set_error(error, "there are more than %d rules", MAX_RULES);
 
     g_auto(GStrv) words = split_words(line);
-    if (g_strv_length(words) < 3)
-        return set_error(error, "a known failure is 'GLOB STATUS[,STATUS] REASON', not '%s'", line);
+    char *const *rest = words + 1;
+    struct rule *rule = g_new(struct rule, 1);
 
-    g_auto(GStrv) statuses = g_strsplit(words[1], ",", -1);
-    struct rule *rule = g_new0(struct rule, 1);
-    rule->place = g_strdup(place);
-    rule->glob = g_strdup(words[0]);
-    rule->reason = g_strjoinv(" ", words + 2);
+    *rule = (struct rule){ .place = g_strdup(place), .glob = g_strdup(words[0]) };
     g_ptr_array_add(rules, rule);
-    for (char **name = statuses; *name; name++) {
-        int failure;
-
-        if (!**name)
-            return set_error(error, "join the statuses with commas and no blanks: fail,crash");
-        if (!choose_word("status", *name, status_names + STATUS_FAIL, &failure, error))
-            return false;
-        rule->expects[STATUS_FAIL + failure] = true;
-    }
+    if (g_strv_length(words) >= 3 && !pattern_read(&rule->pattern, &rest, error))
+        return false;
+    if (g_strv_length(words) < 3 || !*rest)
+        return set_error(error,
+                         "a known failure is 'GLOB [CLAUSE...] SYMPTOM[,SYMPTOM] REASON', not '%s'",
+                         line);
+    rule->reason = g_strjoinv(" ", (char **)rest);
     return true;
 }
 
-struct known *known_read(const char *path, GError **error)
+struct known *known_read(const char *value, GError **error)
 {
+    g_auto(KnownChoice) choice = known_choice_parse(value);
     g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(rule_free),
                          globs = g_ptr_array_new();
 
-    if (path && !read_lines(path, read_rule, rules, error))
-        return NULL;
+    for (guint i = 0; i < choice.files->len; i++) {
+        if (!read_lines(choice.files->pdata[i], read_rule, rules, error))
+            return NULL;
+    }
     for (guint i = 0; i < rules->len; i++)
         g_ptr_array_add(globs, ((struct rule *)rules->pdata[i])->glob);
 
     struct known *known = g_new(struct known, 1);
-    *known = (struct known){ g_steal_pointer(&rules), glob_index_new(globs) };
+    *known = (struct known){ choice.is_auto, g_steal_pointer(&rules), glob_index_new(globs) };
     return known;
 }
 
@@ -69,48 +68,53 @@ void known_free(struct known *known)
     g_free(known);
 }
 
-bool rule_covers(const struct rule *rule, const char *id)
+bool rule_covers(const struct rule *rule, const struct verdict *verdict)
 {
-    return fnmatch(rule->glob, id, 0) == 0;
+    return fnmatch(rule->glob, verdict->id->text, 0) == 0 &&
+           condition_holds_for(rule->pattern.condition, verdict);
 }
 
-GArray *known_covering(const struct known *known, const char *id)
+GArray *known_candidates(const struct known *known, const char *id)
 {
     return glob_index_match(known->index, id);
 }
 
-const struct rule *known_rule(const struct known *known, const char *id, enum status status)
+const struct rule *known_rule(const struct known *known, const struct verdict *failure)
 {
-    g_autoptr(GArray) places = known && known->rules->len > 0 ? known_covering(known, id) : NULL;
+    g_autoptr(GArray) places = known ? known_candidates(known, failure->id->text) : NULL;
 
     for (guint i = 0; places && i < places->len; i++) {
         const struct rule *rule = known->rules->pdata[g_array_index(places, guint, i)];
 
-        if (rule->expects[status])
+        if (pattern_matches(&rule->pattern, failure))
             return rule;
     }
     return NULL;
 }
 
-const char *known_reason(const struct known *known, const char *id, enum status status)
+bool known_foresees(const struct known *known, const char *id, enum status status)
 {
-    const struct rule *rule = known_rule(known, id, status);
+    g_autoptr(GArray) places = known && known->rules->len > 0 ? known_candidates(known, id) : NULL;
+    g_autofree struct cell_id *parsed = places && places->len > 0 ? id_parse(id) : NULL;
 
-    return rule ? rule->reason : NULL;
+    for (guint i = 0; parsed && i < places->len; i++) {
+        const struct rule *rule = known->rules->pdata[g_array_index(places, guint, i)];
+
+        if (pattern_expects_status(&rule->pattern, status) &&
+            condition_may_hold(rule->pattern.condition, parsed))
+            return true;
+    }
+    return false;
 }
 
 char *known_digest(const struct known *known)
 {
-    const GPtrArray *rules = known->rules;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(known->takes_bugs ? KNOWN_AUTO "\n" : "");
 
-    for (guint i = 0; i < rules->len; i++) {
-        const struct rule *rule = rules->pdata[i];
+    for (guint i = 0; i < known->rules->len; i++) {
+        const struct rule *rule = known->rules->pdata[i];
 
-        g_string_append(text, rule->glob);
-        for (int status = STATUS_FAIL; status < STATUS_PENDING; status++)
-            g_string_append_printf(text, " %d", rule->expects[status]);
-        g_string_append_c(text, '\n');
+        g_string_append_printf(text, "%s %s\n", rule->glob, rule->pattern.text);
     }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }

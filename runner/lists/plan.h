@@ -45,7 +45,8 @@ struct cell {
     guint8 losses; /* how often its verdict failed to arrive */
     guint8 wave;   /* under -budget, cells run wave by wave */
     bool known : 1;
-    bool runs_last : 1; /* it may damage the process that it runs in */
+    bool is_recognised : 1; /* as a bug of the catalogue */
+    bool runs_last : 1;     /* it may damage the process that it runs in */
     char id[];
 };
 

@@ -38,6 +38,7 @@ bool digest_open(struct digest *digest, const struct results *results, GError **
     *digest = (struct digest){
         .run = &results->run,
         .platform = platform_describe(&results->run.platform),
+        .traces = traces_load(results->folder, NULL),
         .cases = g_ptr_array_new_with_free_func(group_free),
         .lines = g_ptr_array_new_with_free_func(group_free),
         .cases_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -50,6 +51,8 @@ bool digest_open(struct digest *digest, const struct results *results, GError **
 void digest_clear(struct digest *digest)
 {
     g_free(digest->platform);
+    g_ptr_array_unref(digest->traces);
+    counts_clear(&digest->known);
     g_ptr_array_unref(digest->cases);
     g_ptr_array_unref(digest->lines);
     g_hash_table_unref(digest->cases_by_name);
@@ -92,6 +95,8 @@ static void list_cell(const struct digest *digest, GString *listing, const struc
         return;
     g_string_append_printf(listing, "%s%s: %s", verdict->known_reason ? "known " : "",
                            status_names[verdict->status], id);
+    if (verdict->bug)
+        g_string_append_printf(listing, " [%s]", verdict->bug);
     g_string_append_printf(listing, *note ? " (%s)\n" : "%s\n", note);
     if (number <= DETAILED_CELLS && !verdict->known_reason)
         g_string_append_printf(listing, "%s\nrerun: %s\n", verdict->message, verdict->rerun);
@@ -113,7 +118,10 @@ static void add_cell(const struct digest *digest, struct group *group,
     if (!group->reason || (status != STATUS_SKIP && (known ? totals_failed(&group->totals)
                                                            : totals_new(&group->totals)) == 1)) {
         g_free(group->reason);
-        group->reason = first_line(known ? verdict->known_reason : verdict->message);
+        if (verdict->bug && !known)
+            group->reason = traces_describe(digest->traces, verdict->bug);
+        else
+            group->reason = first_line(known ? verdict->known_reason : verdict->message);
     }
 }
 
@@ -151,6 +159,9 @@ void digest_take(struct digest *digest, const struct verdict *verdict)
         digest->device_cells += verdict->counts_device_bytes
                                     ? verdict->device_bytes > 0
                                     : first_release_verified_device_bytes(verdict);
+    if (verdict->known_reason)
+        counts_add(&digest->known, verdict->known_reason, 1);
+    digest->recognised += verdict->bug && !verdict->known_reason;
     digest->planned_cells_seen += !verdict->near;
     add_cell(digest, own, verdict);
     show_cell(own, verdict);

@@ -3,6 +3,7 @@
 #define RUNNER_REPORT_DIGEST_H
 
 #include "runner/store/results.h"
+#include "runner/store/traces.h"
 
 enum { SHOWN_CELLS = 20 };
 
@@ -21,6 +22,9 @@ struct group {
 struct digest {
     const struct run_info *run;
     char *platform;
+    GPtrArray *traces;
+    struct counts known; /* failures, by reason */
+    guint64 recognised;  /* new failures that are bugs of the catalogue */
     struct totals totals;
     guint64 planned_cells_seen;
     guint64 device_cells; /* that passed, and verified a payload in device memory */

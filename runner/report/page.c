@@ -1,22 +1,16 @@
 #include "runner/report/page.h"
 
 #include "runner/base/text.h"
+#include "runner/report/compare.h"
+#include "runner/report/html.h"
 
 #include <string.h>
 
 /* Of the squares' failed cells, all together. */
 #define MOST_CELL_BYTES (3 << 20)
-#define LISTED_CHANGES 200
 
-/* The Makefile turns page.css and page.js into these. */
-extern const char page_css[], page_js[];
-
-static void add_text(GString *html, const char *before, const char *text, const char *after)
-{
-    g_autofree char *escaped = markup_text(text);
-
-    g_string_append_printf(html, "%s%s%s", before, escaped, after);
-}
+/* The Makefile turns page.js into this. */
+extern const char page_js[];
 
 static void add_heading(GString *html, const struct digest *digest, const char *verdict)
 {
@@ -27,13 +21,13 @@ static void add_heading(GString *html, const struct digest *digest, const char *
         " known), %" G_GUINT64_FORMAT " skipped",
         totals->of[STATUS_PASS], totals_failed(totals), totals->known, totals->of[STATUS_SKIP]);
 
-    add_text(html, "<h1>Memtrix: ", verdict, "</h1>\n");
-    add_text(html, "<p class=counts>", counts, "</p>\n");
+    html_add(html, "<h1>Memtrix: ", verdict, "</h1>\n");
+    html_add(html, "<p class=counts>", counts, "</p>\n");
     if (incomplete)
-        add_text(html, "<p><strong>", incomplete, "</strong></p>\n");
-    add_text(html, "<p>", digest->platform, ". ");
-    add_text(html, "Level ", settings_text(&digest->run->settings, OPTION_LEVEL), ", ");
-    add_text(html, "started ", digest->run->started, ".</p>\n");
+        html_add(html, "<p><strong>", incomplete, "</strong></p>\n");
+    html_add(html, "<p>", digest->platform, ". ");
+    html_add(html, "Level ", settings_text(&digest->run->settings, OPTION_LEVEL), ", ");
+    html_add(html, "started ", digest->run->started, ".</p>\n");
 }
 
 static void add_findings(GString *html, const GPtrArray *findings)
@@ -44,31 +38,28 @@ static void add_findings(GString *html, const GPtrArray *findings)
     for (size_t i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
 
-        add_text(html, "<li>", finding->summary, "");
+        html_add_linked(html, "<li>", finding->summary, "");
         if (finding->report)
-            add_text(html, " <a href=\"./", finding->report, "\">Bug report</a>");
+            html_add(html, " <a href=\"./", finding->report, "\">Bug report</a>");
         if (finding->repro)
-            add_text(html, " <a href=\"./", finding->repro, "\">Reproducer</a>");
+            html_add(html, " <a href=\"./", finding->repro, "\">Reproducer</a>");
         g_string_append_c(html, '\n');
     }
     g_string_append(html, "</ol>\n");
 }
 
-static void add_changes(GString *html, const struct baseline *baseline)
+static void add_known(GString *html, const struct counts *reasons)
 {
-    if (!baseline->platform)
+    if (counts_size(reasons) == 0)
         return;
-    add_text(html, "<h2>Since the baseline</h2>\n<p>It ran on ", baseline->platform, ".</p>\n");
-    for (int change = 0; change < CHANGE_COUNT; change++) {
-        const GPtrArray *ids = baseline->changes[change];
-
-        g_string_append_printf(html, "<details class=changes><summary>%s: %u</summary><pre>",
-                               change_headings[change], ids->len);
-        for (guint i = 0; i < MIN(ids->len, LISTED_CHANGES); i++)
-            add_text(html, "", ids->pdata[i], "\n");
-        g_string_append_printf(html, "%s</pre></details>\n",
-                               ids->len > LISTED_CHANGES ? "changes.tsv has the rest." : "");
+    g_string_append(
+        html, "<h2>Known failures</h2>\n<table class=figures id=known>\n<tr><th>Reason<th>Cells");
+    for (guint i = 0; i < counts_size(reasons); i++) {
+        html_add_linked(html, "\n<tr><td>", counts_name(reasons, i), "<td>");
+        g_string_append_printf(html, "%" G_GUINT64_FORMAT,
+                               counts_of(reasons, counts_name(reasons, i)));
     }
+    g_string_append(html, "\n</table>\n");
 }
 
 /* Most reruns are one command and the cell's id, so each command is there once. */
@@ -83,10 +74,11 @@ static json_t *cell_value(const struct digest *digest, const struct verdict *cel
 
     if (!json_object_get(commands, command))
         set_number(commands, command, json_object_size(commands));
-    return json_pack("{ss ss sb ss ss sO ss}", "id", cell->id->text, "status",
-                     status_names[cell->status], "known", cell->known_reason != NULL, "message",
-                     cell->message, "note", digest_recheck_note(digest, cell->id->text), "command",
-                     json_object_get(commands, command), "only", end);
+    g_autofree char *bug = traces_describe(digest->traces, cell->bug);
+    return json_pack("{ss ss ss sb ss ss sO ss}", "id", cell->id->text, "bug", bug ? bug : "",
+                     "status", status_names[cell->status], "known", cell->known_reason != NULL,
+                     "message", cell->message, "note", digest_recheck_note(digest, cell->id->text),
+                     "command", json_object_get(commands, command), "only", end);
 }
 
 /* The most cells that each square can show. */
@@ -139,21 +131,17 @@ static char *data_of(const struct digest *digest)
     return g_strjoinv("\\u003c", pieces);
 }
 
-GString *format_page(const struct digest *digest, const struct baseline *baseline,
+GString *format_page(const struct digest *digest, const struct comparison *baseline,
                      const GPtrArray *findings, const char *verdict)
 {
     g_autofree char *data = data_of(digest);
-    GString *html =
-        g_string_new("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
-                     "<meta name=viewport content=\"width=device-width\">\n"
-                     "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
-                     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
+    g_autofree char *title = g_strconcat("Memtrix: ", verdict, NULL);
+    GString *html = html_begin(title);
 
-    add_text(html, "<title>Memtrix: ", verdict, "</title>\n");
-    g_string_append_printf(html, "<style>\n%s</style>\n", page_css);
     add_heading(html, digest, verdict);
     add_findings(html, findings);
-    add_changes(html, baseline);
+    baseline_add_to_page(baseline, html);
+    add_known(html, &digest->known);
     g_string_append_printf(
         html,
         "<h2>Tests</h2>\n"

@@ -3,10 +3,10 @@
 #define RUNNER_REPORT_PAGE_H
 
 #include "runner/findings/finding.h"
-#include "runner/report/baseline.h"
+#include "runner/report/comparison.h"
 #include "runner/report/digest.h"
 
-GString *format_page(const struct digest *digest, const struct baseline *baseline,
+GString *format_page(const struct digest *digest, const struct comparison *baseline,
                      const GPtrArray *findings, const char *verdict);
 
 #endif

@@ -2,7 +2,7 @@
 'use strict';
 
 /**
- * @typedef {{id: string, status: string, known: boolean, message: string, note: string,
+ * @typedef {{id: string, bug: string, status: string, known: boolean, message: string, note: string,
  *            command: number, only: string}} Cell
  * @typedef {{test: string, name: string, even: string, odd: string, profile: string,
  *            pass: number, skip: number, failed: number, known: number, reason: string, cells: Cell[]}} Square
@@ -35,6 +35,7 @@ function show(square) {
   if (square.reason) add(dialog, 'p', `Skipped: ${square.reason}`);
   for (const cell of square.cells) {
     add(dialog, 'h4', `${cell.known ? 'known ' : ''}${cell.status}: ${cell.id}`);
+    if (cell.bug) add(dialog, 'p', cell.bug);
     if (cell.note) add(dialog, 'p', `It ${cell.note}.`);
     add(dialog, 'pre', cell.message);
     add(dialog, 'pre', commands[cell.command] + cell.only);

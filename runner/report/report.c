@@ -2,9 +2,12 @@
 
 #include "runner/base/text.h"
 #include "runner/findings/grouping.h"
+#include "runner/report/compare.h"
 #include "runner/report/formats.h"
-#include "runner/report/known_file.h"
 #include "runner/report/page.h"
+#include "runner/report/rehearing.h"
+#include "runner/report/rule_drafts.h"
+#include "runner/report/rule_use.h"
 #include "runner/report/summary.h"
 
 #include <unistd.h>
@@ -15,7 +18,8 @@ struct report {
     const struct options *options;
     struct digest digest;
     struct summary summary;
-    struct baseline baseline;
+    struct comparison baseline;
+    struct rehearing rehearing;
     struct rule_use rules;
     struct evidence evidence;
     GError *error;
@@ -48,16 +52,30 @@ static GError **first_error(struct report *report)
     return report->error ? NULL : &report->error;
 }
 
-static bool take_cell(const struct verdict *verdict, void *data, GError **error G_GNUC_UNUSED)
+static bool take_cell(const struct verdict *stored, void *data, GError **error G_GNUC_UNUSED)
 {
     struct report *report = data;
+    const struct verdict verdict =
+        report->options->judges_anew ? rehearing_judge(&report->rehearing, stored) : *stored;
 
-    digest_take(&report->digest, verdict);
-    summary_take(&report->summary, verdict);
-    baseline_take(&report->baseline, verdict);
-    rule_use_take(&report->rules, verdict);
-    evidence_take(&report->evidence, verdict);
+    digest_take(&report->digest, &verdict);
+    summary_take(&report->summary, &verdict);
+    rule_use_take(&report->rules, &verdict);
+    evidence_take(&report->evidence, &verdict);
     return true;
+}
+
+static void compare_with_baseline(struct report *report)
+{
+    const char *const folders[] = { option_value(report->options, OPTION_BASELINE), report->folder,
+                                    NULL };
+
+    if (!folders[0])
+        return;
+    if (!comparison_make(&report->baseline, (char *const *)folders, first_error(report)))
+        comparison_clear(&report->baseline);
+    else if (report->target)
+        comparison_save_changes(&report->baseline, report->target, first_error(report));
 }
 
 /* Frees the text. `name` is null for a report that the folder does not get. */
@@ -78,21 +96,24 @@ static GPtrArray *find_findings(struct report *report)
 {
     g_autofree char *path = g_build_filename(report->folder, FINDINGS_FILE, NULL);
 
-    const bool is_explained =
-        report->digest.run->explained && g_file_test(path, G_FILE_TEST_EXISTS);
+    const bool is_explained = report->digest.run->explained && !report->options->judges_anew &&
+                              g_file_test(path, G_FILE_TEST_EXISTS);
     GPtrArray *stored = is_explained ? findings_load(report->folder, first_error(report)) : NULL;
 
-    return stored ? stored : findings_of(&report->evidence);
+    return stored ? stored : findings_of(&report->evidence, report->digest.traces);
 }
 
 static void print_findings(const struct report *report, const GPtrArray *findings)
 {
     if (findings->len == 0)
         return;
-    print_text("\nFindings:");
     for (size_t i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
 
+        if (i == 0 || !finding->bug != !((struct finding *)findings->pdata[i - 1])->bug)
+            print_text(finding->bug ? "\nFindings that are catalogued bugs. For each, a short "
+                                      "program of plain MPI has failed here too:"
+                                    : "\nFindings:");
         print_text("%3zu. %s", i + 1, finding->summary);
         if (finding->report)
             print_text("     %s/%s%s", report->folder, finding->report,
@@ -100,6 +121,10 @@ static void print_findings(const struct report *report, const GPtrArray *finding
     }
 
     g_autofree char *folder = quoted(report->folder);
+    if (report->digest.recognised > 0)
+        print_text("%" G_GUINT64_FORMAT " of the %" G_GUINT64_FORMAT
+                   " new failures are catalogued bugs; -known=auto sets those aside.",
+                   report->digest.recognised, totals_new(&report->digest.totals));
     if (!report->digest.run->explained)
         print_text("To narrow them down and get reproducers: runtests -explain=%s", folder);
 }
@@ -131,7 +156,7 @@ static void write_and_print(struct report *report)
     save(report, format_tap(digest), "results.tap", OPTION_TAPFILE);
     save(report, format_mpich_xml(digest, !option_value(report->options, OPTION_NOXMLCLOSE)), NULL,
          OPTION_XMLFILE);
-    baseline_finish(&report->baseline, report->target, first_error(report));
+    compare_with_baseline(report);
     if (report->options->mode != OPTION_EXPLAIN) {
         const bool verbose = report->options->is_verbose;
 
@@ -140,7 +165,7 @@ static void write_and_print(struct report *report)
         baseline_print(&report->baseline);
     }
     if (rules)
-        rules_write(digest, report->folder, rules, first_error(report));
+        rules_write(report->folder, digest->platform, rules, first_error(report));
 
     g_autoptr(GPtrArray) findings = find_findings(report);
     if (report->target)
@@ -213,6 +238,18 @@ static enum exit_status conclude(struct report *report, const GError *earlier)
     return status;
 }
 
+/* A file that the run read, and that is unusable by now, has no rules. */
+static struct known *read_known(struct report *report)
+{
+    const struct options *options = report->options;
+    struct known *known = known_read(option_value(options, OPTION_KNOWN),
+                                     options->judges_anew ? first_error(report) : NULL);
+
+    if (known && known->takes_bugs && options->judges_anew && report->digest.traces->len == 0)
+        print_warning("that run recognised no bug, so -known=auto sets nothing aside");
+    return known ? known : known_read(NULL, NULL);
+}
+
 enum exit_status report_all(const struct results *results, const struct options *options,
                             const GError *earlier)
 {
@@ -221,17 +258,24 @@ enum exit_status report_all(const struct results *results, const struct options 
                              .options = options };
 
     digest_open(&report.digest, results, first_error(&report));
+
+    g_autoptr(Known) known = read_known(&report);
+    const bool is_refused = options->judges_anew && report.error;
     summary_open(&report.summary);
     evidence_open(&report.evidence);
-    baseline_open(&report.baseline, option_value(options, OPTION_BASELINE), first_error(&report));
-    rule_use_open(&report.rules, option_value(options, OPTION_KNOWN));
-    if (journal_read(results->folder, CELLS_FILE, take_cell, &report, NULL, first_error(&report)))
+    rehearing_open(&report.rehearing, known, &results->run, report.digest.traces);
+    rule_use_open(&report.rules, known);
+    if (!is_refused &&
+        journal_read(results->folder, CELLS_FILE, take_cell, &report, NULL, first_error(&report)))
         write_and_print(&report);
 
-    const enum exit_status status = conclude(&report, earlier);
+    const enum exit_status status = is_refused ? EXIT_NO_VERDICT : conclude(&report, earlier);
+    if (is_refused)
+        print_problem(report.error);
     digest_clear(&report.digest);
     summary_clear(&report.summary);
-    baseline_clear(&report.baseline);
+    comparison_clear(&report.baseline);
+    rehearing_clear(&report.rehearing);
     rule_use_clear(&report.rules);
     evidence_clear(&report.evidence);
     g_clear_error(&report.error);

@@ -17,7 +17,7 @@ struct test_summary {
     bool has_pairs;
     struct square squares[GPU_KIND_COUNT][GPU_KIND_COUNT];
     struct verdict
-        *example; /* its first failure that is not known; one that ran, if there is one */
+        *example; /* its first failure that nothing accounts for; if it can be, one that ran */
 };
 
 static void test_summary_free(void *data)
@@ -72,10 +72,9 @@ void summary_take(struct summary *summary, const struct verdict *verdict)
         test->squares[even][odd].ran++;
         test->squares[even][odd].failed += failed;
     }
-    if (verdict->known_reason) {
-        counts_add(&summary->known, verdict->known_reason, 1);
-    } else if (failed && (!test->example || (test->example->status == STATUS_BLOCKED &&
-                                             verdict->status != STATUS_BLOCKED))) {
+    if (failed && !verdict->known_reason && !verdict->bug &&
+        (!test->example ||
+         (test->example->status == STATUS_BLOCKED && verdict->status != STATUS_BLOCKED))) {
         verdict_free(test->example);
         test->example = verdict_copy(verdict);
     }
@@ -172,7 +171,7 @@ void summary_print(const struct summary *summary, const struct digest *digest, c
     }
     print_rechecks(digest);
     if (verbose)
-        print_reasons("Known failures", &summary->known, NULL);
+        print_reasons("Known failures", &digest->known, NULL);
     print_reasons("Skipped", &summary->skipped, summary->skip_texts);
     print_reasons("Cells that were not reached (run.json has all)", &digest->run->unreached, NULL);
 }
@@ -181,7 +180,6 @@ void summary_clear(struct summary *summary)
 {
     g_ptr_array_unref(summary->tests);
     g_hash_table_unref(summary->by_name);
-    counts_clear(&summary->known);
     counts_clear(&summary->skipped);
     g_hash_table_unref(summary->skip_texts);
     g_regex_unref(summary->numbers);

@@ -7,7 +7,7 @@
 struct summary {
     GPtrArray *tests;
     GHashTable *by_name;
-    struct counts known, skipped; /* by reason */
+    struct counts skipped; /* by reason */
     GHashTable *skip_texts;
     GRegex *numbers;
 };

@@ -100,21 +100,12 @@ GString *format_junit(const struct digest *digest)
     return xml;
 }
 
-static int compare_numbers(const void *number, const void *line)
-{
-    return (int)*(const guint *)number - (int)(*(struct stored_line *const *)line)->number;
-}
-
 static const struct stored_line *find_line(const struct run_info *run, const char *name)
 {
     static const struct stored_line unknown = { .program = "" };
-    const guint number = g_ascii_strtoull(name, NULL, 10);
-    struct stored_line **found =
-        run->lines->len > 0
-            ? bsearch(&number, run->lines->pdata, run->lines->len, sizeof *found, compare_numbers)
-            : NULL;
+    const struct stored_line *line = stored_line_find(run->lines, g_ascii_strtoull(name, NULL, 10));
 
-    return found ? *found : &unknown;
+    return line ? line : &unknown;
 }
 
 static void add_mpich_test(GString *xml, const struct stored_line *line, double seconds,

@@ -30,6 +30,8 @@ static const char *value_of(const struct cell_id *id, const struct dtp_type *typ
         return "hash % 2";
     if (is_signed && id_is(id, "op", "prod"))
         return "1 + hash % 2";
+    if (!is_signed && id_is(id, "op", "sum"))
+        return "hash % 31";
     return is_signed ? "(int)(hash % 31) - 15" : "hash << 32 | hash";
 }
 
@@ -37,6 +39,7 @@ static const char *fold_of(const struct cell_id *id, const struct dtp_type *type
 {
     static const char *const folds[][2] = {
         { "sum", "a + b" },
+        { "sum_wrapping", "a + b" },
         { "max", "a > b ? a : b" },
         { "min", "a < b ? a : b" },
         { "land", "a && b" },
@@ -61,7 +64,8 @@ static const char *fold_of(const struct cell_id *id, const struct dtp_type *type
 
 static void append_reduction(GString *source, const struct cell_id *id, const struct dtp_type *type)
 {
-    g_autofree char *op = g_ascii_strup(id_value(id, "op"), -1);
+    g_autofree char *op =
+        g_ascii_strup(id_is(id, "op", "sum_wrapping") ? "sum" : id_value(id, "op"), -1);
 
     g_string_append_printf(source,
                            "static element reduced(int last, int to, int i)\n{\n"

@@ -45,6 +45,7 @@ static bool take_up_cell(const struct verdict *verdict, void *data, GError **err
         return set_error(error, "%s is not in the run's selection, or is there twice",
                          verdict->id->text);
     cell_set_status(cell, verdict->status, verdict->known_reason);
+    cell->is_recognised = verdict->bug;
     return true;
 }
 
@@ -90,8 +91,9 @@ static char *keep_log(const char *text, void *results, GError **error)
 }
 
 static enum stop run_cells(struct results *results, struct plan *plan, const struct known *known,
-                           struct site *site, GError **error)
+                           const struct catalogue *catalogue, struct site *site, GError **error)
 {
+    g_auto(Recognition) recognition = recognition_new(catalogue, site, results->folder);
     const struct options *options = site->options;
     g_autofree char *platform = platform_describe(&results->run.platform);
     struct progress progress;
@@ -109,6 +111,7 @@ static enum stop run_cells(struct results *results, struct plan *plan, const str
                                        options->deadline,
                                        known,
                                        &progress,
+                                       &recognition,
                                        .breadth_first = options->budget > 0,
                                        .blocks = true },
                   error);
@@ -120,14 +123,19 @@ static enum stop run_cells(struct results *results, struct plan *plan, const str
 bool execute(struct plan *plan, const struct known *known, struct results *results,
              const struct options *options, const struct suite *suite, GError **error)
 {
+    g_autoptr(Catalogue) catalogue = catalogue_open(options, suite, error);
     g_auto(Site) site = { 0 };
 
+    if (!catalogue)
+        return false;
+    if (known->takes_bugs && g_strcmp0(option_value(options, OPTION_CATALOGUE), CATALOGUE_OFF) == 0)
+        return set_error(error, "-known=auto needs the catalogue, and -catalogue=off turns it off");
     if (!scratch_check(options, plan_has_file_tests(plan), error) ||
         !site_open(&site, options, suite, error) || !probe_site(&site, plan, error) ||
         !prepare(results, plan, known, &site, error))
         return false;
 
-    const enum stop stopped = run_cells(results, plan, known, &site, error);
+    const enum stop stopped = run_cells(results, plan, known, catalogue, &site, error);
     platform_absorb(&results->run.platform, &site.platform);
     for (guint i = 0; i < plan->tests->len; i++) {
         const struct test *test = plan->tests->pdata[i];

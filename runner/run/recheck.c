@@ -8,9 +8,11 @@ struct rechecks {
     FILE *journal;
 };
 
+/* A bug's trace has shown it once more already. */
 static bool is_new_failure(const struct cell *cell)
 {
-    return status_is_failure(cell->status) && cell->status != STATUS_BLOCKED && !cell->known;
+    return status_is_failure(cell->status) && cell->status != STATUS_BLOCKED && !cell->known &&
+           !cell->is_recognised;
 }
 
 /* A hang costs its whole time limit, so one of them will do. */

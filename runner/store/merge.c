@@ -2,6 +2,7 @@
 
 #include "runner/base/text.h"
 #include "runner/store/restore.h"
+#include "runner/store/traces.h"
 
 #include <string.h>
 
@@ -138,6 +139,15 @@ static bool copy_cell(const struct verdict *original, void *data, GError **error
     return results_append(copying->results, &verdict, error);
 }
 
+static bool copy_traces(const struct results *results, const struct part *part, GError **error)
+{
+    g_autoptr(GPtrArray) traces = traces_load(part->folder, error);
+
+    for (guint i = 0; !*error && i < traces->len; i++)
+        traces_append(results->folder, traces->pdata[i], error);
+    return !*error;
+}
+
 static bool copy_part(struct results *results, const struct part *part, GError **error)
 {
     g_autoptr(GHashTable) logs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -145,7 +155,8 @@ static bool copy_part(struct results *results, const struct part *part, GError *
     g_autofree char *joined = g_build_filename(results->folder, RECHECKS_FILE, NULL);
     struct copying copying = { results, part, NULL, logs };
 
-    if (!journal_read(part->folder, CELLS_FILE, copy_cell, &copying, NULL, error))
+    if (!copy_traces(results, part, error) ||
+        !journal_read(part->folder, CELLS_FILE, copy_cell, &copying, NULL, error))
         return false;
     if (!g_file_test(own, G_FILE_TEST_EXISTS))
         return true;
@@ -210,7 +221,7 @@ bool merge_shards(struct results *results, struct options *options, GError **err
 
     g_autofree char *rules =
         g_build_filename(((struct part *)parts->data)->folder, KNOWN_FILE, NULL);
-    if (!results_keep_known(results, rules, error))
+    if (g_file_test(rules, G_FILE_TEST_EXISTS) && !results_keep_known(results, rules, error))
         return false;
     for (guint i = 0; i < parts->len; i++) {
         if (!copy_part(results, &g_array_index(parts, struct part, i), error))

@@ -2,6 +2,7 @@
 
 #include "runner/base/secrets.h"
 #include "runner/base/text.h"
+#include "runner/cli/known_choice.h"
 #include "runner/store/results.h"
 
 #include <errno.h>
@@ -90,6 +91,29 @@ static bool move_to(struct options *options, const char *folder, GError **error)
     return true;
 }
 
+/* The run's own copy stands in for files that are gone. */
+static void restore_known(struct options *options, const char *value)
+{
+    g_auto(KnownChoice) choice = known_choice_parse(value);
+    g_autofree char *copy =
+        g_build_filename(option_value(options, options->mode), KNOWN_FILE, NULL);
+    bool is_whole = true;
+
+    for (guint i = 0; i < choice.files->len; i++)
+        is_whole &= g_file_test(choice.files->pdata[i], G_FILE_TEST_EXISTS);
+    if (!is_whole) {
+        g_ptr_array_set_size(choice.files, 0);
+        if (g_file_test(copy, G_FILE_TEST_EXISTS))
+            words_add(choice.files, "%s", copy);
+        else
+            print_warning("the run's known-failures file %s is gone", value);
+    }
+
+    g_autofree char *text = known_choice_text(&choice);
+    if (*text)
+        option_add(options, OPTION_KNOWN, flag_key(&flags[OPTION_KNOWN]), text);
+}
+
 static void restore_option(struct options *options, enum option option,
                            const struct settings *stored)
 {
@@ -101,17 +125,11 @@ static void restore_option(struct options *options, enum option option,
         print_warning("the run's baseline %s is gone, so nothing is compared with it", value);
         return;
     }
-    if (option == OPTION_KNOWN && !g_file_test(value, G_FILE_TEST_EXISTS) &&
-        options->mode != OPTION_MERGE && options->mode != OPTION_CHECKTESTS) {
-        g_free(value);
-        value = g_build_filename(option_value(options, options->mode), KNOWN_FILE, NULL);
-        if (!g_file_test(value, G_FILE_TEST_EXISTS)) {
-            print_warning("the run's known-failures file %s is gone",
-                          settings_text(stored, option));
-            return;
-        }
-    }
-    option_add(options, option, key, value);
+    if (option == OPTION_KNOWN && options->mode != OPTION_MERGE &&
+        options->mode != OPTION_CHECKTESTS)
+        restore_known(options, value);
+    else
+        option_add(options, option, key, value);
 }
 
 bool settings_restore(struct options *options, const struct settings *stored, GError **error)

@@ -2,6 +2,8 @@
 
 #include "config.h"
 #include "runner/base/text.h"
+#include "runner/cli/known_choice.h"
+#include "runner/store/traces.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -115,8 +117,9 @@ static bool copy_entry(const char *from, const char *to, GError **error)
 static bool copy_run(const char *from, const char *to, GError **error)
 {
     /* run.json is last, so that half a copy is no run. */
-    static const char *const names[] = { CELLS_FILE, RECHECKS_FILE,   KNOWN_FILE, "changes.tsv",
-                                         "logs",     "findings.json", "findings", RUN_FILE };
+    static const char *const names[] = { CELLS_FILE,      RECHECKS_FILE, TRACES_FILE,
+                                         KNOWN_FILE,      "changes.tsv", "logs",
+                                         "findings.json", "findings",    RUN_FILE };
     g_autofree char *taken = g_build_filename(to, RUN_FILE, NULL);
 
     if (g_file_test(taken, G_FILE_TEST_EXISTS))
@@ -154,12 +157,24 @@ bool results_open(struct results *results, const struct options *options, GError
     return run_info_load(&results->run, results->folder, error);
 }
 
-bool results_keep_known(const struct results *results, const char *path, GError **error)
+bool results_keep_known(const struct results *results, const char *value, GError **error)
 {
+    g_auto(KnownChoice) choice = known_choice_parse(value);
     g_autofree char *copy = g_build_filename(results->folder, KNOWN_FILE, NULL);
+    g_autoptr(GString) all = g_string_new(NULL);
 
-    /* A pipe has been read already. */
-    return !path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || copy_entry(path, copy, error);
+    for (guint i = 0; i < choice.files->len; i++) {
+        g_autofree char *text = NULL;
+
+        /* A pipe has been read already. */
+        if (!g_file_test(choice.files->pdata[i], G_FILE_TEST_IS_REGULAR))
+            continue;
+        if (!g_file_get_contents(choice.files->pdata[i], &text, NULL, error))
+            return false;
+        g_string_append_printf(all, "%s%s", all->len > 0 ? "\n" : "",
+                               text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0));
+    }
+    return all->len == 0 || save_text(copy, all, error);
 }
 
 struct continuation {

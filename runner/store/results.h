@@ -20,8 +20,8 @@ struct results {
 bool results_create(struct results *results, const struct options *options, GError **error);
 /* Takes the folder that the mode names, or with -results a copy of it, and loads `run`. */
 bool results_open(struct results *results, const struct options *options, GError **error);
-/* Copies the known-failures file, unless the path is null. */
-bool results_keep_known(const struct results *results, const char *path, GError **error);
+/* Copies the files that this value of -known names. It may be null. */
+bool results_keep_known(const struct results *results, const char *value, GError **error);
 /* Hands over the cells so far, and prepares to append more. */
 bool results_continue(struct results *results, verdict_reader *take, void *data, GError **error);
 

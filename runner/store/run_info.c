@@ -2,6 +2,8 @@
 
 #include "runner/base/text.h"
 
+#include <stdlib.h>
+
 #define FORMAT 1
 
 static const char *const stop_names[] = { "",      "budget", "stopfile", "signal",
@@ -13,6 +15,7 @@ static void line_free(void *data)
 
     g_free(line->id);
     g_free(line->program);
+    g_free(line->xfail);
     g_ptr_array_unref(line->arguments);
     g_free(line);
 }
@@ -30,7 +33,8 @@ GPtrArray *stored_lines_of(const struct plan *plan)
                                       g_strdup(job->line->program),
                                       job->ranks,
                                       g_ptr_array_ref(job->line->arguments),
-                                      job_is_matrix(job) };
+                                      job_is_matrix(job),
+                                      g_strdup(job->line->xfail) };
         g_ptr_array_add(lines, line);
     }
     return lines;
@@ -40,6 +44,16 @@ static int compare_lines(const void *left, const void *right)
 {
     return (int)(*(struct stored_line *const *)left)->number -
            (int)(*(struct stored_line *const *)right)->number;
+}
+
+const struct stored_line *stored_line_find(const GPtrArray *lines, guint number)
+{
+    const struct stored_line *key = &(struct stored_line){ .number = number };
+    struct stored_line **found =
+        lines->len > 0 ? bsearch(&key, lines->pdata, lines->len, sizeof *found, compare_lines)
+                       : NULL;
+
+    return found ? *found : NULL;
 }
 
 GPtrArray *stored_lines_read(json_t *value)
@@ -55,7 +69,8 @@ GPtrArray *stored_lines_read(json_t *value)
                                       g_strdup(text_of(entry, "program")),
                                       number_of(entry, "np"),
                                       words_of(entry, "arguments"),
-                                      flag_of(entry, "matrix") };
+                                      flag_of(entry, "matrix"),
+                                      copy_of(entry, "xfail") };
         g_ptr_array_add(lines, line);
     }
     g_ptr_array_sort(lines, compare_lines);
@@ -75,6 +90,7 @@ json_t *stored_lines_value(const GPtrArray *lines)
                                       text_value(line->program), "np", (int)line->ranks,
                                       "arguments", words_value(line->arguments), "matrix",
                                       line->is_matrix));
+        set_text(json_object_get(value, number), "xfail", line->xfail);
     }
     return value;
 }

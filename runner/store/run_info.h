@@ -20,6 +20,7 @@ struct stored_line {
     unsigned ranks;
     GPtrArray *arguments;
     bool is_matrix;
+    char *xfail; /* or null */
 };
 
 /* All zero is empty. Text that does not apply is null. */
@@ -46,6 +47,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunInfo, run_info_clear)
 
 /* Arrays of struct stored_line, by number. */
 GPtrArray *stored_lines_of(const struct plan *plan);
+/* Null if the run has no line with that number. */
+const struct stored_line *stored_line_find(const GPtrArray *lines, guint number);
 GPtrArray *stored_lines_read(json_t *value);
 json_t *stored_lines_value(const GPtrArray *lines);
 

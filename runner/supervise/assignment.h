@@ -5,7 +5,7 @@
 #include "runner/known/rules.h"
 #include "runner/store/journal.h"
 #include "runner/supervise/progress.h"
-#include "runner/supervise/site.h"
+#include "runner/supervise/recognition.h"
 
 /* Only `verdict` is needed. */
 struct sink {
@@ -25,6 +25,7 @@ struct assignment {
     gint64 deadline; /* on the monotonic clock */
     const struct known *known;
     struct progress *progress;
+    struct recognition *recognition;
     bool breadth_first; /* a few cells of each test before the rest of any */
     bool blocks;        /* cells that would only kill the job again are not run */
     bool has_failed;    /* already, so that a hang called too early would not change that */

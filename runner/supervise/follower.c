@@ -14,22 +14,9 @@ static void touch_free(void *data)
     struct touch *touch = data;
 
     g_free(touch->cause);
-    verdict_free(touch->verdict);
     g_ptr_array_unref(touch->stacks);
+    array_free(touch->frames);
     g_free(touch);
-}
-
-static struct touch *touch_of(struct launch *launch, struct cell *cell)
-{
-    struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, cell);
-
-    if (!touch) {
-        touch = g_new(struct touch, 1);
-        *touch = (struct touch){ cell, .stacks = backtraces_new() };
-        g_ptr_array_add(launch->touches, touch);
-        g_hash_table_insert(launch->touches_by_cell, cell, touch);
-    }
-    return touch;
 }
 
 void launch_init(struct launch *launch, struct ledger *ledger, const struct job *job)
@@ -43,8 +30,8 @@ void launch_init(struct launch *launch, struct ledger *ledger, const struct job 
         .lost = g_ptr_array_new(),
         .notes = g_hash_table_new_full(NULL, NULL, NULL, array_free),
         .traits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .touches = g_ptr_array_new_with_free_func(touch_free),
-        .touches_by_cell = g_hash_table_new(NULL, NULL),
+        .touches = g_hash_table_new_full(NULL, NULL, NULL, touch_free),
+        .docket = docket_new(ledger, job),
     };
 }
 
@@ -57,8 +44,8 @@ void launch_clear(struct launch *launch)
     g_hash_table_unref(launch->traits);
     g_free(launch->held_message);
     g_free(launch->crash);
-    g_ptr_array_unref(launch->touches);
-    g_hash_table_unref(launch->touches_by_cell);
+    g_hash_table_unref(launch->touches);
+    docket_clear(&launch->docket);
 }
 
 void launch_append_notes(const struct launch *launch, const struct cell *cell, GString *message)
@@ -106,29 +93,30 @@ void launch_release(struct launch *launch)
     }
     g_hash_table_remove(launch->notes, launch->last);
     launch->is_holding = false;
-    if (verdict.status == STATUS_CRASH)
-        touch_of(launch, launch->last)->verdict = verdict_copy(&verdict);
-    else
-        ledger_record(launch->ledger, launch->last, NULL, verdict);
+    docket_add(&launch->docket, launch->last, verdict);
 }
 
-void launch_record_touches(struct launch *launch, const char *folder, const char *log)
+void launch_settle(struct launch *launch, const char *folder, const char *log)
 {
-    for (guint i = 0; i < launch->touches->len; i++) {
-        struct touch *touch = launch->touches->pdata[i];
+    GHashTableIter each;
+    void *cell, *value;
 
-        backtraces_resolve(touch->stacks, folder);
-        if (!touch->verdict || touch->cell->status != STATUS_PENDING)
-            continue;
+    launch_release(launch);
+    g_hash_table_iter_init(&each, launch->touches);
+    while (g_hash_table_iter_next(&each, &cell, &value)) {
+        struct verdict *verdict = docket_find(&launch->docket, cell);
+        struct touch *touch = value;
 
-        g_autoptr(GPtrArray) frames = backtraces_top(touch->stacks);
-        struct verdict verdict = *touch->verdict;
-        if (touch->cause)
-            verdict.symptom = touch->symptom;
-        verdict.frames = frames;
-        verdict.log = log;
-        ledger_record(launch->ledger, touch->cell, NULL, verdict);
+        if (!touch->frames) {
+            backtraces_resolve(touch->stacks, folder);
+            touch->frames = backtraces_top(touch->stacks);
+        }
+        if (verdict && verdict->status == STATUS_CRASH) {
+            verdict->symptom = touch->symptom;
+            verdict->frames = touch->frames;
+        }
     }
+    docket_settle(&launch->docket, log);
 }
 
 static void close_open_cell(struct launch *launch)
@@ -147,7 +135,8 @@ static void set_patience(const struct launch *launch, const struct cell *cell)
 
     if (launch->job->limit_is_given)
         return;
-    if (cell && known_reason(ledger->work.known, cell->id, STATUS_TIMEOUT))
+    if (cell && (known_foresees(ledger->work.known, cell->id, STATUS_TIMEOUT) ||
+                 recognition_foresees_hang(ledger->work.recognition, cell)))
         stakes = HANG_IS_KNOWN;
     launch->ending->patience = cell ? patience_for_cell(experience, cell, stakes)
                                     : patience_for_finish(experience, stakes);
@@ -166,16 +155,14 @@ static bool take_begin(struct launch *launch, struct cell *cell)
 }
 
 /* The journal takes no verdict back, so the failure stands beside the cell. */
-static void record_late_failure(struct launch *launch, const struct cell *cell,
+static void record_late_failure(struct launch *launch, struct cell *cell,
                                 const struct verdict *late)
 {
-    struct ledger *ledger = launch->ledger;
     g_autofree char *message = g_strdup_printf("%s failed after all: %s", cell->id, late->message);
 
-    ledger_record(ledger, plan_add_outside(ledger->work.plan, launch->job, "between"), cell,
-                  (struct verdict){ STATUS_FAIL, .symptom = late->symptom, .message = message,
-                                    .known_reason =
-                                        known_reason(ledger->work.known, cell->id, STATUS_FAIL) });
+    docket_add_late(&launch->docket, cell,
+                    (struct verdict){ STATUS_FAIL, .symptom = late->symptom,
+                                      .traits = launch_traits(launch, cell), .message = message });
     launch->any_failed = true;
 }
 
@@ -187,13 +174,13 @@ static bool take_end(struct launch *launch, struct cell *cell, const struct even
         return false;
 
     const bool failed = status_is_failure(verdict.status);
-    const struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, cell);
+    const struct touch *touch = g_hash_table_lookup(launch->touches, cell);
     if (cell->status != STATUS_PENDING) {
         if (failed && !status_is_failure(cell->status))
             record_late_failure(launch, cell, &verdict);
         return false;
     }
-    if (touch && touch->verdict)
+    if (docket_find(&launch->docket, cell))
         return false;
     /* Of two verdicts on one cell, the first failure stands. */
     if ((is_held(launch, cell) && (!failed || status_is_failure(launch->held.status))) ||
@@ -265,18 +252,19 @@ static void take_crash(struct launch *launch, struct cell *cell, const struct ev
 
 static void take_touch(struct launch *launch, struct cell *cell, const struct event *event)
 {
-    struct touch *touch = cell && cell->status == STATUS_PENDING ? touch_of(launch, cell) : NULL;
-
-    if (!touch || touch->cause)
+    if (!cell || cell->status != STATUS_PENDING || g_hash_table_contains(launch->touches, cell))
         return;
-    touch->cause = g_strdup_printf("rank %s: %s", event->fields[1], event->fields[2]);
-    touch->symptom = event_symptom(event);
+
+    struct touch *touch = g_new(struct touch, 1);
+    *touch = (struct touch){ g_strdup_printf("rank %s: %s", event->fields[1], event->fields[2]),
+                             event_symptom(event), backtraces_new(), NULL };
+    g_hash_table_insert(launch->touches, cell, touch);
     backtraces_take(touch->stacks, event);
 }
 
 static void take_frame(struct launch *launch, const struct cell *cell, const struct event *event)
 {
-    const struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, cell);
+    const struct touch *touch = g_hash_table_lookup(launch->touches, cell);
     const bool is_of_touch =
         touch && !backtraces_have(launch->stacks, event->fields[0], event->fields[1]);
 

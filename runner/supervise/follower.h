@@ -2,14 +2,14 @@
 #ifndef RUNNER_SUPERVISE_FOLLOWER_H
 #define RUNNER_SUPERVISE_FOLLOWER_H
 
-#include "runner/supervise/ledger.h"
+#include "runner/supervise/docket.h"
 
+/* Of device memory by the CPU. Its backtrace may come from another rank than the cell's verdict. */
 struct touch {
-    struct cell *cell;
     char *cause; /* of the first to arrive */
     struct symptom symptom;
     GPtrArray *stacks;
-    struct verdict *verdict; /* once the cell has ended */
+    GPtrArray *frames; /* once the launch is over */
 };
 
 struct launch {
@@ -21,7 +21,7 @@ struct launch {
 
     struct cell *open; /* begun and not ended */
     gint64 opened;
-    GHashTable *traits; /* by cell, until its verdict is recorded */
+    GHashTable *traits; /* by cell */
     GPtrArray *lost;    /* begun, and followed by something other than their end */
     GHashTable *notes;  /* by cell */
 
@@ -36,10 +36,8 @@ struct launch {
     struct symptom crash_symptom;
     struct cell *crashed; /* the cell that it named, if any */
 
-    /* Cells that went on after a touch of device memory wait for the launch's end, since their
-     * backtraces come from other ranks than their verdicts. */
-    GPtrArray *touches;
-    GHashTable *touches_by_cell;
+    GHashTable *touches; /* by cell */
+    struct docket docket;
 
     bool is_closing;        /* the run is to stop */
     struct cell *in_flight; /* at that moment */
@@ -54,11 +52,11 @@ void launch_clear(struct launch *launch);
 
 /* Runs the command; false after an error. The last verdict may still be held afterwards. */
 bool launch_follow(struct launch *launch, const struct command *command, struct ending *ending);
-/* Records the held verdict, if there is one. */
+/* Hands the held verdict, if there is one, to the docket. */
 void launch_release(struct launch *launch);
 
-/* Then records the cells that ended after a touch. `folder` is the command's. */
-void launch_record_touches(struct launch *launch, const char *folder, const char *log);
+/* Once it is over, records all that still wait. `folder` is the command's. */
+void launch_settle(struct launch *launch, const char *folder, const char *log);
 
 struct traits launch_traits(const struct launch *launch, const struct cell *cell);
 /* Appends the cell's notes that the message does not hold yet. */

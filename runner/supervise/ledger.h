@@ -10,14 +10,36 @@ struct ledger {
     guint8 wave; /* the cells up to this one are due */
     bool has_new_hang;
     GHashTable *suspicions; /* by test; kept by blocking.c */
+    GHashTable *excuses;    /* by cell, of failures */
     enum stop stopped;
     GError *error; /* once it is set, the work stops */
 };
 
-/* Hands the verdict to the sink, with its id, its rerun command and what is known about it.
- * `near` is the planned cell beside a failure outside the cells, and else null. */
-void ledger_record(struct ledger *ledger, struct cell *cell, const struct cell *near,
-                   struct verdict verdict);
+struct ledger ledger_new(struct assignment work);
+void ledger_clear(struct ledger *ledger);
+
+/* Hands the verdict to the sink, with its id, its rerun command and what is known about it. A
+ * failure may launch a trace, and stays pending if that is interrupted. */
+void ledger_record(struct ledger *ledger, struct cell *cell, struct verdict verdict);
+/* Whether that would launch one. */
+bool ledger_needs_trace(const struct ledger *ledger, const struct cell *cell,
+                        struct verdict verdict);
+/* Whether a bug or a rule accounts for the failure. */
+bool ledger_can_explain(struct ledger *ledger, const struct cell *cell, struct verdict verdict);
+
+/* A failure outside the cells. */
+struct stray {
+    const char *phase;
+    const struct cell *near;
+    bool is_nears_doing;      /* so that what would excuse that cell excuses this */
+    const struct bug *damage; /* that has struck earlier in the launch, or null */
+};
+
+struct cell *ledger_record_stray(struct ledger *ledger, struct stray stray, struct verdict verdict);
+
+/* Whether the bug and the rule that excuse `cause`, if any do, cover the cell too. */
+bool ledger_may_block(const struct ledger *ledger, const struct cell *cell,
+                      const struct cell *cause);
 /* Records a cell as not run because of `cause`, which has its verdict already. */
 void ledger_block(struct ledger *ledger, struct cell *cell, const struct cell *cause,
                   const char *message);

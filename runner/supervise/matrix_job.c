@@ -32,7 +32,8 @@ static void mark_crashers(const struct ledger *ledger, const struct job *job)
             struct cell *cell = test->cells->pdata[i];
 
             if (ledger_wants(ledger, cell))
-                cell->runs_last = known_reason(ledger->work.known, cell->id, STATUS_CRASH);
+                cell->runs_last = known_foresees(ledger->work.known, cell->id, STATUS_CRASH) ||
+                                  recognition_foresees_damage(ledger->work.recognition, cell);
         }
     }
 }
@@ -132,23 +133,22 @@ static void block_cells(struct ledger *ledger, const struct test *test,
                         const struct suspicion *suspicion, const struct cell *cause,
                         const char *message)
 {
-    /* They would count as known too. A rule about a program's start is about all of its cells. */
-    const struct rule *rule =
-        suspicion ? known_rule(ledger->work.known, cause->id, cause->status) : NULL;
-
     for (guint i = 0; i < test->cells->len; i++) {
         struct cell *cell = test->cells->pdata[i];
 
-        if (cell->status == STATUS_PENDING && (!suspicion || suspicion_covers(suspicion, cell)) &&
-            (!rule || rule_covers(rule, cell->id)))
+        /* What excuses a program's start is about all of its cells. */
+        if (cell->status == STATUS_PENDING &&
+            (!suspicion ||
+             (suspicion_covers(suspicion, cell) && ledger_may_block(ledger, cell, cause))))
             ledger_block(ledger, cell, cause, message);
     }
 }
 
 static void learn_from_death(struct ledger *ledger, const struct cell *cell)
 {
-    const struct suspicion *suspicion =
-        ledger->work.blocks ? blocking_add_death(ledger->suspicions, cell) : NULL;
+    const struct suspicion *suspicion = ledger->work.blocks && cell->status != STATUS_PENDING
+                                            ? blocking_add_death(ledger->suspicions, cell)
+                                            : NULL;
 
     if (!suspicion)
         return;
@@ -202,7 +202,9 @@ static struct cell *find_victim(const struct launch *launch)
 {
     struct cell *cell = launch->crash ? launch->crashed : launch->open;
 
-    return cell && cell->status == STATUS_PENDING ? cell : NULL;
+    if (!cell || cell->status != STATUS_PENDING)
+        return NULL;
+    return g_hash_table_contains(launch->docket.doubted, cell) ? NULL : cell;
 }
 
 static GString *describe_death(const struct launch *launch, const struct ending *ending,
@@ -241,20 +243,19 @@ static bool has_pending(const GPtrArray *cells)
 static void record_outside(struct matrix *matrix, const struct launch *launch,
                            struct verdict verdict)
 {
-    const char *phase = launch->done || !has_pending(matrix->asked) ? "finish" : "between";
     const struct cell *nearest = launch->crashed ? launch->crashed : launch->last;
+    struct stray stray = { launch->done || !has_pending(matrix->asked) ? "finish" : "between",
+                           .near = nearest ? nearest : matrix->asked->pdata[0] };
 
     if (launch->ended == 0) {
-        phase = "start";
+        stray.phase = "start";
         matrix->fruitless++;
-    } else if (nearest && verdict.status == STATUS_CRASH) {
-        verdict.known_reason = known_reason(matrix->ledger->work.known, nearest->id, STATUS_CRASH);
+    } else {
+        stray.is_nears_doing = nearest && nearest->runs_last && verdict.status == STATUS_CRASH;
+        stray.damage = docket_damage(&launch->docket);
     }
-    if (matrix->fruitless <= 1) { /* a second try adds nothing to the first one's report */
-        matrix->outside = plan_add_outside(matrix->ledger->work.plan, matrix->job, phase);
-        ledger_record(matrix->ledger, matrix->outside, nearest ? nearest : matrix->asked->pdata[0],
-                      verdict);
-    }
+    if (matrix->fruitless <= 1) /* a second try adds nothing to the first one's report */
+        matrix->outside = ledger_record_stray(matrix->ledger, stray, verdict);
     if (matrix->fruitless == MAX_FRUITLESS_LAUNCHES)
         give_up(matrix, launch->started);
 }
@@ -263,7 +264,7 @@ static void record_death(struct matrix *matrix, struct launch *launch, const str
                          const char *log)
 {
     struct cell *victim = find_victim(launch);
-    const struct touch *touch = g_hash_table_lookup(launch->touches_by_cell, victim);
+    const struct touch *touch = g_hash_table_lookup(launch->touches, victim);
     g_autoptr(GPtrArray) frames = backtraces_top(touch ? touch->stacks : launch->stacks);
     g_autoptr(GString) message = describe_death(launch, ending, victim, touch);
     const bool hangs = ending->how == ENDING_TIMED_OUT && !launch->crash && !touch;
@@ -285,12 +286,13 @@ static void record_death(struct matrix *matrix, struct launch *launch, const str
     if (victim == launch->open)
         verdict.seconds = (double)(g_get_monotonic_time() - launch->opened) / G_USEC_PER_SEC;
     matrix->fruitless = 0;
-    ledger_record(matrix->ledger, victim, NULL, verdict);
+    docket_add(&launch->docket, victim, verdict);
+    docket_settle(&launch->docket, log);
     learn_from_death(matrix->ledger, victim);
 }
 
 /* A cell whose end did not arrive stays pending, but not for ever. */
-static void count_losses(struct ledger *ledger, const GPtrArray *cells, const char *log)
+static void count_losses(const struct docket *docket, const GPtrArray *cells, const char *log)
 {
     static const char message[] =
         "its verdict never arrived, in " G_STRINGIFY(MAX_LOSSES) " launches";
@@ -300,8 +302,9 @@ static void count_losses(struct ledger *ledger, const GPtrArray *cells, const ch
     for (guint i = 0; i < cells->len; i++) {
         struct cell *cell = cells->pdata[i];
 
-        if (cell->status == STATUS_PENDING && ++cell->losses >= MAX_LOSSES)
-            ledger_record(ledger, cell, NULL, verdict);
+        if (cell->status == STATUS_PENDING && !g_hash_table_contains(docket->doubted, cell) &&
+            ++cell->losses >= MAX_LOSSES)
+            ledger_record(docket->ledger, cell, verdict);
     }
 }
 
@@ -325,13 +328,12 @@ static void settle(struct matrix *matrix, struct launch *launch, const struct co
         launch->held.log = log;
         launch->held.frames = frames;
     }
-    launch_release(launch);
-    launch_record_touches(launch, command->folder, log);
+    launch_settle(launch, command->folder, log);
     if (aborted)
         learn_from_death(matrix->ledger, launch->last);
     else if (!well)
         record_death(matrix, launch, ending, log);
-    count_losses(matrix->ledger, launch->done ? matrix->asked : launch->lost, log);
+    count_losses(&launch->docket, launch->done ? matrix->asked : launch->lost, log);
 }
 
 void matrix_job_run(struct ledger *ledger, const struct job *job)
@@ -348,8 +350,7 @@ void matrix_job_run(struct ledger *ledger, const struct job *job)
         launch_init(&launch, ledger, job);
         if (launch_follow(&launch, &command, &ending) && ending.how != ENDING_STOPPED)
             settle(&matrix, &launch, &command, &ending);
-        launch_release(&launch);
-        launch_record_touches(&launch, command.folder, NULL);
+        launch_settle(&launch, command.folder, NULL);
         launch_clear(&launch);
     }
 }

@@ -48,7 +48,7 @@ static void record(struct reading *reading, struct cell *cell, const struct comm
     verdict.symptom = judge_symptom(verdict.status, message->str);
     verdict.log = log;
     verdict.message = message->len > 0 ? message->str : NULL;
-    ledger_record(reading->ledger, cell, NULL, verdict);
+    ledger_record(reading->ledger, cell, verdict);
 }
 
 GPtrArray *plain_settings(const struct options *options, const char *gpu, const struct job *job)

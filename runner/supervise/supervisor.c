@@ -22,7 +22,7 @@ static void record_all(struct ledger *ledger, const struct job *job, struct verd
 
         for (guint i = 0; i < test->cells->len; i++) {
             if (((struct cell *)test->cells->pdata[i])->status == STATUS_PENDING)
-                ledger_record(ledger, test->cells->pdata[i], NULL, verdict);
+                ledger_record(ledger, test->cells->pdata[i], verdict);
         }
     }
 }
@@ -163,15 +163,14 @@ static void assign_waves(const struct test *test)
 
 enum stop supervise(struct assignment assignment, GError **error)
 {
-    g_autoptr(GHashTable) suspicions = g_hash_table_new_full(NULL, NULL, NULL, array_free);
-    struct ledger ledger = { assignment, .has_new_hang = assignment.has_failed,
-                             .suspicions = suspicions };
+    struct ledger ledger = ledger_new(assignment);
 
     for (guint i = 0; assignment.breadth_first && i < assignment.plan->tests->len; i++)
         assign_waves(assignment.plan->tests->pdata[i]);
     for (; ledger.wave <= LAST_WAVE && ledger_goes_on(&ledger); ledger.wave++)
         run_wave(&ledger);
     progress_erase(assignment.progress);
+    ledger_clear(&ledger);
     if (ledger.error)
         g_propagate_error(error, ledger.error);
     if (process_interrupt() || ledger.error)

@@ -37,8 +37,8 @@ static bool logical(enum dtp_op op, bool a, bool b)
 
 #define INTEGER(name, ctype, wraps)                                                                \
     DEFINE_REFERENCE(name, ctype, {                                                                \
-        if (op == DTP_SUM)                                                                         \
-            assert_true(!__builtin_add_overflow(a, b, &b) || (wraps));                             \
+        if (op == DTP_SUM || op == DTP_SUM_WRAPPING)                                               \
+            assert_true(!__builtin_add_overflow(a, b, &b) || op == DTP_SUM_WRAPPING);              \
         else if (op == DTP_PROD)                                                                   \
             assert_true(!__builtin_mul_overflow(a, b, &b) || (wraps));                             \
         else if (op == DTP_MAX || op == DTP_MIN)                                                   \
@@ -374,6 +374,8 @@ static void check_other_ops(const struct trial *t)
     if (type->class == DTP_SIGNED || type->class == DTP_MULTI_LANGUAGE)
         return;
     for (enum dtp_op op = 0; op < DTP_USER && t->content.op != DTP_USER; op++) {
+        if (op == DTP_SUM && t->content.op == DTP_SUM_WRAPPING)
+            continue;
         /* With rank 0 holding 0 or 1, an unsigned MIN is LAND by arithmetic. */
         const bool same = op == t->content.op || (op == DTP_MIN && t->content.op == DTP_LAND);
 

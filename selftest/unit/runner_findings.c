@@ -29,7 +29,7 @@ static GPtrArray *findings_with(fate *fate_of)
         evidence_take(&evidence, &verdict);
     }
 
-    GPtrArray *findings = findings_of(&evidence);
+    GPtrArray *findings = findings_of(&evidence, &(GPtrArray){ NULL, 0 });
     evidence_clear(&evidence);
     return findings;
 }

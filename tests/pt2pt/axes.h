@@ -17,6 +17,8 @@ enum {
 #define UNEXPECTED_AXIS MTEST_OWN_AXIS("arrival", true, "any", "unexpected")
 #define MATCH_AXIS MTEST_OWN_AXIS("match", false, "exact", "any_source", "any_tag", "any")
 #define ROOM_AXIS MTEST_OWN_AXIS("room", false, "exact", "larger")
+/* For a call of whose status the standard says nothing certain. */
+#define STATUS_AXIS MTEST_OWN_AXIS("status", true, "ignored", "checked")
 
 /* Not mtest_is: some programs have no test with the axis. */
 static inline bool has(const struct mtest_cell *c, const char *axis, const char *value)

@@ -55,6 +55,7 @@ static void partitioned(struct mtest_cell *c)
     const int from = neighbor(c, -1);
     const int sent = mtest_is(c, "partitions", "fewer_sent") ? MESSAGES / 2 : MESSAGES;
     const int received = mtest_is(c, "partitions", "fewer_received") ? MESSAGES / 2 : MESSAGES;
+    const bool wants_status = mtest_is(c, "status", "checked");
     struct mtest_buf *in = mtest_send_buffer(c);
     struct mtest_buf *out = mtest_recv_buffer(c);
     MPI_Request send = MPI_REQUEST_NULL;
@@ -77,7 +78,8 @@ static void partitioned(struct mtest_cell *c)
 
         if (mtest_is(c, "completion", "parrived"))
             check_on_arrival(out, received, c->request);
-        if (MTEST_MPI(MPI_Wait(&c->request, &c->status)))
+        if (MTEST_MPI(MPI_Wait(&c->request, wants_status ? &c->status : MPI_STATUS_IGNORE)) &&
+            wants_status)
             mtest_expect_status(&c->status, from, TAG, out, MESSAGES);
         MTEST_MPI(MPI_Wait(&send, MPI_STATUS_IGNORE));
     }
@@ -100,6 +102,7 @@ static const struct dtp_axis psend_axes[] = {
 static const struct dtp_axis precv_axes[] = {
     SHARED_AXES,
     MTEST_OWN_AXIS("completion", true, "wait", "parrived"),
+    STATUS_AXIS,
     { 0 },
 };
 

@@ -64,8 +64,6 @@ static void replace(struct mtest_cell *c)
     }
 }
 
-/* An axis, so that an MPI which is known to get this status wrong still has its data checked. */
-#define STATUS_AXIS MTEST_OWN_AXIS("status", true, "ignored", "checked")
 #define SENDRECV_AXES PEER_AXIS, UNEXPECTED_AXIS, MATCH_AXIS, ROOM_AXIS
 /* No send to self: it would replace the data with itself, as a call that does nothing does. */
 #define REPLACE_AXES UNEXPECTED_AXIS, MATCH_AXIS

@@ -230,7 +230,7 @@ static bool is_comparable(const struct dtp_type *type)
     .name = (axis), .values = (const char *const[]){ __VA_ARGS__, NULL }, .in_smoke = true
 #define OPS(...)                                                                                   \
     { AXIS("op", "sum", "prod", "max", "min", "land", "lor", "lxor", "band", "bor", "bxor",        \
-           "maxloc", "minloc", __VA_ARGS__), .always_in_id = true }
+           "maxloc", "minloc", "sum_wrapping", __VA_ARGS__), .always_in_id = true }
 #define EPOCHS(...)                                                                                \
     { AXIS("sync", __VA_ARGS__) },                                                                 \
     { AXIS("flush", "none", "target", "all", "local", "local_all") },                              \

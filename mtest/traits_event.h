@@ -1,6 +1,6 @@
 /* Tells the runner what the ranks' layouts are like, before a call can end the job. */
-#ifndef MTEST_TRAITS_H
-#define MTEST_TRAITS_H
+#ifndef MTEST_TRAITS_EVENT_H
+#define MTEST_TRAITS_EVENT_H
 
 #include <stdbool.h>
 

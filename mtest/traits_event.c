@@ -1,4 +1,4 @@
-#include "mtest/traits.h"
+#include "mtest/traits_event.h"
 
 #include "dtp/traits.h"
 #include "mtest/buffer.h"
