@@ -8,8 +8,6 @@ export LC_ALL=C
 
 # shellcheck source=selftest/common.bash
 source "$(dirname "$0")/../selftest/common.bash"
-# shellcheck source=build-aux/known.bash
-source "$SRCDIR/build-aux/known.bash"
 # shellcheck source=build-aux/transports.bash
 source "$SRCDIR/build-aux/transports.bash"
 
@@ -86,6 +84,7 @@ make_fake_suite() {
     [[ ! -d $scratch/runner ]] || return 0
     mkdir "$scratch"/{runner,mtest}
     cp runner/runtests "$scratch/runner"
+    ln -s "$BUILDDIR/known" "$scratch"
     ln -s "$BUILDDIR/selftest/runner_fake" "$scratch/mtest/memtrix-probe"
     ln -s "$BUILDDIR/selftest/runner_fake" "$scratch/matrix"
     echo matrix >"$scratch/testlist"
@@ -166,9 +165,9 @@ measure_unknown() {
         echo "The smoke level with no known failures is measured on MPICH 5.0.2 only."
         return
     fi
-    with=$(smoke_seconds -gpu="$GPU" -known="$SRCDIR/$(known_file_of "$mpi")")
-    without=$(smoke_seconds -gpu="$GPU")
-    ratio "The smoke level with no known failures, against with them" "$without" "with them" "$with"
+    with=$(smoke_seconds -gpu="$GPU" -known=auto)
+    without=$(smoke_seconds -gpu="$GPU" -catalogue=off)
+    ratio "The smoke level with no bug known, against -known=auto" "$without" "with -known=auto" "$with"
 }
 
 measure_touches() (

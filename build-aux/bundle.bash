@@ -31,7 +31,7 @@ copy_from() {
 {
     printf '%s\n' runtests checktests profiles testlist runner/runtests mtest/memtrix-probe \
         mtest/.libs/memtrix-yield.so selftest/conformance
-    find tests -type f \( -name testlist -o -executable \)
+    find tests known -type f \( -name testlist -o -executable \)
     find gpu/sim -path '*/.libs/lib*.so*'
 } | copy_from . "$top/suite"
 printf '%s\n' known build-aux/transports.bash | copy_from "$SRCDIR" "$top/suite"

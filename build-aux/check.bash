@@ -40,7 +40,7 @@ check_smoke() {
         return
     fi
     heading "smoke level"
-    tally "smoke level" bash "$SRCDIR/build-aux/smoke.bash"
+    tally "smoke level" ./runtests -tests=testlist -level=smoke -known=auto
 }
 
 for part; do

@@ -27,7 +27,6 @@ nobase_pkglibexec_PROGRAMS += \
     known/traces/flush_all \
     known/traces/gather_backward \
     known/traces/gather_fragments \
-    known/traces/gather_restart \
     known/traces/ialltoall_backward \
     known/traces/ialltoallw_backward \
     known/traces/ialltoallw_in_place \
@@ -80,6 +79,7 @@ endif
 if HAVE_PERSISTENT_COLLECTIVES
 nobase_pkglibexec_PROGRAMS += \
     known/traces/allgather_restart \
+    known/traces/gather_restart \
     known/traces/inter_scatter_restart \
     known/traces/scatter_restart
 endif

@@ -186,6 +186,10 @@ check_PROGRAMS += selftest/repro_writer
 selftest_repro_writer_CPPFLAGS = $(RUNNER_CPPFLAGS)
 selftest_repro_writer_LDADD = runner/librunner.la
 
+check_PROGRAMS += selftest/catalogue_width
+selftest_catalogue_width_CPPFLAGS = $(RUNNER_CPPFLAGS)
+selftest_catalogue_width_LDADD = runner/librunner.la
+
 check_PROGRAMS += selftest/runner_fake
 selftest_runner_fake_CPPFLAGS = $(RUNNER_CPPFLAGS)
 selftest_runner_fake_LDADD = $(GLIB_LIBS)
@@ -214,6 +218,10 @@ selftest_unit_runner_findings_LDADD = runner/librunner.la $(CMOCKA_LIBS)
 UNIT_TESTS += selftest/unit/runner_fuzz
 selftest_unit_runner_fuzz_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
 selftest_unit_runner_fuzz_LDADD = runner/librunner.la $(CMOCKA_LIBS)
+
+UNIT_TESTS += selftest/unit/runner_patterns
+selftest_unit_runner_patterns_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)
+selftest_unit_runner_patterns_LDADD = runner/librunner.la $(CMOCKA_LIBS)
 
 UNIT_TESTS += selftest/unit/runner_globs
 selftest_unit_runner_globs_CPPFLAGS = $(RUNNER_CPPFLAGS) $(CMOCKA_CFLAGS)

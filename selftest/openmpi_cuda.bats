@@ -11,10 +11,6 @@ setup() {
     grep -qs 'define MPIX_CUDA_AWARE_SUPPORT 1' \
         "$(dirname "$(command -v "$MPICC")")/../include/openmpi/mpiext/mpiext_cuda_c.h" ||
         skip "needs a CUDA-aware Open MPI"
-    local mpi
-    mpi=$("$BUILDDIR/mtest/memtrix-probe" -mpi-version)
-    known=$SRCDIR/known/openmpi-${mpi##* }.txt
-    [[ -f $known ]] || skip "the bugs of $mpi are not known"
     # shellcheck source=build-aux/transports.bash
     source "$SRCDIR/build-aux/transports.bash"
     unset MTEST_SIM MTEST_MEMTYPES CUDA_VISIBLE_DEVICES
@@ -33,7 +29,7 @@ cells() {
 
 send_uses_ipc() {
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters
-    smoke -tests=tests/pt2pt/testlist -known="$known" -only='pt2pt/send/*'
+    smoke -tests=tests/pt2pt/testlist -known=auto -only='pt2pt/send/*'
     cells 'all(.status == "pass" or .known and .axes.layout)'
     cells 'map(select(.status == "pass")) | any(.axes.layout) and
         (map([.axes.even, .axes.odd]) | unique | length == 16)'
@@ -48,7 +44,7 @@ blocking_reductions_pass() {
         only+=(-only="coll/$name/np=4/*/op="{prod,bxor}'*')
     done
     # At this level each op meets each pair.
-    LEVEL=standard smoke -tests=tests/coll/testlist -known="$known" "${only[@]}"
+    LEVEL=standard smoke -tests=tests/coll/testlist -known=auto "${only[@]}"
     cells 'group_by(.test) | length == 6 and
         all(map([.axes.even, .axes.odd]) | unique | length == 16)'
     cells 'all(.status == "pass" or .status == "fail" and .known)'
@@ -107,7 +103,7 @@ nonblocking_reductions_crash_on_the_device() {
 @test "with CUDA IPC switched off, the counters show none" {
     use_open_mpi_transport ob1
     export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters OMPI_MCA_btl_smcuda_use_cuda_ipc=0
-    smoke -tests=tests/pt2pt/testlist -known="$known" -only='pt2pt/send/*/even=device/odd=device/*'
+    smoke -tests=tests/pt2pt/testlist -known=auto -only='pt2pt/send/*/even=device/odd=device/*'
     grep 'copies=[1-9]' "$MTEST_SIM_LOG"
     run -1 grep -v 'ipc_opens=0 ipc_bytes=0$' "$MTEST_SIM_LOG"
 }

@@ -5,7 +5,7 @@
 int main(void)
 {
     say_it_begins();
-    start();
+    MPI_Init(NULL, NULL);
     open_gpu();
     return finish(0, 0);
 }

@@ -12,7 +12,7 @@ int main(void)
     const int one = 1;
     const MPI_Aint up = sizeof(int);
 
-    start_on_device();
+    start();
     MPI_Type_create_hindexed(1, &one, &up, MPI_INT, &shifted);
     MPI_Type_create_resized(shifted, 0, -up, &backward);
     MPI_Type_commit(&backward);

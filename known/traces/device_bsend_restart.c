@@ -7,7 +7,7 @@ int main(void)
 {
     static int numbers[COUNT];
     static char attached[2 * (sizeof numbers + MPI_BSEND_OVERHEAD)];
-    const int rank = start_on_device();
+    const int rank = start();
     void *memory = upload(numbers, sizeof numbers);
     MPI_Request request = MPI_REQUEST_NULL;
     int size = 0;

@@ -8,7 +8,7 @@ int main(void)
 {
     static int exposed[2 * PIECES];
     static int found[2 * PIECES];
-    const int rank = start_on_device();
+    const int rank = start();
     void *origin = upload(found, sizeof found);
     MPI_Datatype spread = MPI_DATATYPE_NULL;
     MPI_Win win = MPI_WIN_NULL;

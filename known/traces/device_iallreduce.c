@@ -6,7 +6,7 @@ int main(void)
     int value = 1;
     MPI_Request request;
 
-    start_on_device();
+    start();
     void *in = upload(&value, sizeof value), *out = upload(&value, sizeof value);
     MPI_Iallreduce(in, out, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);

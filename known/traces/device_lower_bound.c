@@ -14,7 +14,7 @@ int main(void)
     MPI_Datatype shifted = MPI_DATATYPE_NULL;
     MPI_Op op = MPI_OP_NULL;
 
-    start_on_device();
+    start();
     MPI_Type_create_indexed_block(1, 1, &second, MPI_INT, &shifted);
     MPI_Type_commit(&shifted);
     MPI_Op_create(keep_right, 0, &op);

@@ -8,7 +8,7 @@ int main(void)
 {
     static long in[COUNT];
     static long exposed[COUNT][2];
-    const int rank = start_on_device();
+    const int rank = start();
     MPI_Datatype gapped = MPI_DATATYPE_NULL;
     MPI_Win win = MPI_WIN_NULL;
 

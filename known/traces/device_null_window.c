@@ -5,7 +5,7 @@ int main(void)
 {
     MPI_Win win = MPI_WIN_NULL;
 
-    start_on_device();
+    start();
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
 
     const int error = MPI_Win_create(NULL, 0, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);

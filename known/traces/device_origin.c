@@ -3,7 +3,7 @@
 
 int main(void)
 {
-    const int rank = start_on_device();
+    const int rank = start();
     const int in = 12345;
     int exposed = 0;
     MPI_Win win = MPI_WIN_NULL;

@@ -10,7 +10,7 @@ int main(int argc, char **argv)
     MPI_Aint external_position = 0;
 
     (void)argv;
-    start_on_device();
+    start();
     if (argc > 1)
         MPI_Pack_external("external32", upload(&value, sizeof value), 1, MPI_INT, packed,
                           sizeof packed, &external_position);

@@ -5,7 +5,7 @@ int main(void)
 {
     int values[2] = { 1000, 1000 };
 
-    start_on_device();
+    start();
     void *buffer = upload(values, sizeof values);
     MPI_Reduce_scatter_block(MPI_IN_PLACE, buffer, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     download(values, buffer, sizeof *values);

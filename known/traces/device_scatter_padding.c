@@ -12,7 +12,7 @@ int main(void)
         int index;
     } out;
 
-    start_on_device();
+    start();
     MPI_Reduce_scatter_block(upload(in, sizeof in), &out, 1, MPI_DOUBLE_INT, MPI_MAXLOC,
                              MPI_COMM_WORLD);
     return finish(12345, out.index);

@@ -7,7 +7,7 @@ int main(void)
 {
     static int numbers[COUNT];
 
-    start_on_device();
+    start();
 
     void *memory = upload(numbers, sizeof numbers);
 

@@ -7,7 +7,7 @@ int main(void)
     int refusals = 0;
     MPI_Win win = MPI_WIN_NULL;
 
-    start_on_device();
+    start();
 
     void *memory = upload(&zero, sizeof zero);
 

@@ -1,8 +1,9 @@
-/* What a trace tells the runner. Its exit counts only after the first, and without the second. */
+/* What a trace tells the runner. */
 #ifndef KNOWN_MARKS_H
 #define KNOWN_MARKS_H
 
 #define TRACE_BEGINS "the trace begins"
+#define TRACE_FINDS "the result is wrong"
 #define TRACE_GIVES_UP "the trace cannot go on"
 
 #endif

@@ -1,4 +1,5 @@
-/* 1 rank. MPI_Fetch_and_op on the caller's own window copies MPI_SHORT_INT as if it had no hole. */
+/* 2 ranks. MPI_Fetch_and_op on the caller's own window copies MPI_SHORT_INT as if it had no hole.
+ */
 #include "trace.h"
 
 int main(void)

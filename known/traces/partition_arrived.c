@@ -1,7 +1,7 @@
 /* 2 ranks. With fewer partitions sent than received, the last one is never reported as arrived. */
 #include "trace.h"
 
-enum { SENT = 2, RECEIVED = 4, SECONDS = 3 };
+enum { SENT = 2, RECEIVED = 4 };
 
 int main(void)
 {
@@ -17,7 +17,7 @@ int main(void)
     MPI_Start(&request);
     if (rank == 0)
         MPI_Pready_range(0, SENT - 1, request);
-    for (const double end = MPI_Wtime() + SECONDS; !arrived && MPI_Wtime() < end;)
+    while (!arrived)
         MPI_Parrived(request, RECEIVED - 1, &arrived);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Request_free(&request);

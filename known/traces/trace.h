@@ -6,6 +6,13 @@
 
 #include "marks.h"
 
+/* In the suite's own build. Some transports start only with a GPU, even for host memory. */
+#ifdef HAVE_CONFIG_H
+#include "open_gpu.h"
+#else
+#define open_gpu()
+#endif
+
 #include <mpi.h>
 #include <stdio.h>
 
@@ -19,6 +26,7 @@ static inline int start(void)
 {
     int rank = 0;
 
+    open_gpu();
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     say_it_begins();
@@ -42,7 +50,7 @@ static inline MPI_Comm join_halves(int rank, int size)
 static inline int finish(long long expected, long long found)
 {
     if (found != expected)
-        printf("expected %lld, found %lld\n", expected, found);
+        printf(TRACE_FINDS ": expected %lld, found %lld\n", expected, found);
     fflush(stdout);
     MPI_Finalize();
     return found != expected;

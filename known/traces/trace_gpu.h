@@ -1,35 +1,9 @@
-/* For the traces that need device memory. They use the back end that MTEST_GPU names. */
+/* For the traces that need GPU memory. The suite builds them, for any of its back ends. */
 #ifndef KNOWN_TRACE_GPU_H
 #define KNOWN_TRACE_GPU_H
 
+#include "open_gpu.h"
 #include "trace.h"
-
-#include "gpu/gpu.h"
-#include "mtest/launcher.h"
-
-#include <stdlib.h>
-
-static inline void check(enum gpu_status status)
-{
-    if (status != GPU_OK) {
-        printf(TRACE_GIVES_UP ": %s\n", gpu_error());
-        exit(2);
-    }
-}
-
-static inline void open_gpu(void)
-{
-    const char *choice = getenv("MTEST_GPU");
-    const int local_rank = mtest_local_rank();
-
-    check(gpu_open(choice ? choice : "real", local_rank > 0 ? local_rank : 0));
-}
-
-static inline int start_on_device(void)
-{
-    open_gpu();
-    return start();
-}
 
 static inline void *upload_to(enum gpu_kind kind, const void *bytes, size_t size)
 {

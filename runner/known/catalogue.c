@@ -31,9 +31,6 @@ static void bug_free(void *data)
     g_free(bug->program);
     g_free(bug->heap);
     g_free(bug->wide);
-    g_free(bug->seen);
-    g_free(bug->ordinary);
-    g_free(bug->note);
     g_free(bug);
 }
 
@@ -122,11 +119,13 @@ static bool read_line(const char *line, const char *place G_GNUC_UNUSED, void *d
     if (key == CLASS)
         return read_class(bug, words[1], error);
 
-    char **const texts[] = { [TITLE] = &bug->label.title, [UPSTREAM] = &bug->label.upstream,
-                             [HEAP] = &bug->heap,         [WIDE] = &bug->wide,
-                             [SEEN] = &bug->seen,         [ORDINARY] = &bug->ordinary,
-                             [NOTE] = &bug->note };
-    add_words(texts[key], words + 1);
+    char **const texts[] = { [TITLE] = &bug->label.title,
+                             [UPSTREAM] = &bug->label.upstream,
+                             [HEAP] = &bug->heap,
+                             [WIDE] = &bug->wide };
+    /* The rest are for the manual. */
+    if (key <= WIDE)
+        add_words(texts[key], words + 1);
     return true;
 }
 
@@ -224,6 +223,24 @@ bool bug_may_strike(const struct bug *bug, const struct cell_id *id, enum status
 
         if ((status == STATUS_PENDING || pattern_expects_status(pattern, status)) &&
             condition_may_hold(pattern->condition, id))
+            return true;
+    }
+    return false;
+}
+
+bool bug_has_status(const struct bug *bug, enum status status)
+{
+    for (guint i = 0; i < bug->patterns->len; i++) {
+        if (pattern_expects_status(pattern_at(bug, i), status))
+            return true;
+    }
+    return false;
+}
+
+bool bug_has_symptom(const struct bug *bug, enum mtest_symptom kind)
+{
+    for (guint i = 0; i < bug->patterns->len; i++) {
+        if (pattern_names_symptom(pattern_at(bug, i), kind))
             return true;
     }
     return false;

@@ -16,7 +16,6 @@ struct bug {
     GPtrArray *arguments;
     char *heap; /* how it damages the process, so that it can strike later cells */
     char *wide; /* why many cells meet its condition and pass */
-    char *seen, *ordinary, *note;
 };
 
 struct catalogue {
@@ -40,6 +39,9 @@ const GPtrArray *catalogue_bugs_in(const struct catalogue *catalogue, const char
 bool bug_covers(const struct bug *bug, const struct verdict *verdict);
 /* And the cell has its symptom. */
 bool bug_matches(const struct bug *bug, const struct verdict *failure);
+/* Under any of its conditions. */
+bool bug_has_status(const struct bug *bug, enum status status);
+bool bug_has_symptom(const struct bug *bug, enum mtest_symptom kind);
 /* For a cell that has not run. With STATUS_PENDING, whatever the symptom. */
 bool bug_may_strike(const struct bug *bug, const struct cell_id *id, enum status status);
 

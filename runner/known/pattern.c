@@ -181,6 +181,15 @@ bool pattern_expects_status(const struct pattern *pattern, enum status status)
     return false;
 }
 
+bool pattern_names_symptom(const struct pattern *pattern, enum mtest_symptom kind)
+{
+    for (guint i = 0; i < pattern->expected->len; i++) {
+        if (g_array_index(pattern->expected, struct expected, i).kind == kind)
+            return true;
+    }
+    return false;
+}
+
 static bool has_detail(const struct symptom *symptom, const char *glob)
 {
     const char *const fields[] = { symptom->error_class, symptom->call, symptom->signal,

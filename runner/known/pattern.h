@@ -17,6 +17,7 @@ void pattern_clear(struct pattern *pattern);
 
 /* Whether some failure with this status is expected. */
 bool pattern_expects_status(const struct pattern *pattern, enum status status);
+bool pattern_names_symptom(const struct pattern *pattern, enum mtest_symptom kind);
 bool pattern_expects(const struct pattern *pattern, const struct verdict *failure);
 bool pattern_matches(const struct pattern *pattern, const struct verdict *failure);
 

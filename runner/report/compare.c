@@ -9,7 +9,7 @@ static void print_fate(const struct comparison *comparison, enum fate fate, guin
 {
     g_autoptr(GPtrArray) sentences = comparison_sentences(comparison, fate);
 
-    print_text("\n%s: %s", fate_headings[fate], sentences->len > 0 ? "" : "nothing.");
+    print_text("\n%s:%s", fate_headings[fate], sentences->len > 0 ? "" : " nothing.");
     for (guint i = 0; i < MIN(most, sentences->len); i++)
         print_text("  - %s", (char *)sentences->pdata[i]);
     if (sentences->len > most)

@@ -113,7 +113,7 @@ for (const [family, maps] of families) {
 }
 
 function applyFilter() {
-  for (const table of document.querySelectorAll('table'))
+  for (const table of document.querySelectorAll('#maps table'))
     table.hidden = !table.caption.textContent.toLowerCase().includes(filter.value.trim().toLowerCase()) ||
       (failing.checked && table.dataset.failed !== 'true');
   for (const section of document.querySelectorAll('section'))

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const outcome_names[] = { "fails", "passes", "cannot_run", NULL };
+static const char *const outcome_names[] = { "fails", "passes", "fails_otherwise", "cannot_run",
+                                             NULL };
 
 bool traces_append(const char *folder, const struct trace_result *result, GError **error)
 {

@@ -10,7 +10,7 @@
 
 #define TRACES_FILE "traces.jsonl"
 
-enum trace_outcome { TRACE_FAILS, TRACE_PASSES, TRACE_CANNOT_RUN };
+enum trace_outcome { TRACE_FAILS, TRACE_PASSES, TRACE_FAILS_OTHERWISE, TRACE_CANNOT_RUN };
 
 struct trace_result {
     struct bug_label bug;

@@ -10,7 +10,7 @@ struct watch {
     struct transcript output;
     struct patience patience; /* once it has begun */
     struct ending ending;
-    bool has_begun, gave_up;
+    bool has_begun, found_wrong, gave_up;
 };
 
 static enum news read_line(const char *line, void *data)
@@ -18,6 +18,7 @@ static enum news read_line(const char *line, void *data)
     struct watch *watch = data;
 
     watch->gave_up |= strstr(line, TRACE_GIVES_UP) != NULL;
+    watch->found_wrong |= strstr(line, TRACE_FINDS) != NULL;
     if (!strstr(line, TRACE_BEGINS)) {
         transcript_add(&watch->output, line);
         return NO_NEWS;
@@ -36,16 +37,32 @@ static const char *obstacle(const struct site *site, const struct bug *bug)
     return most > 0 && bug->ranks > most ? "it needs more ranks than this run may have" : NULL;
 }
 
-static void judge(const struct watch *watch, struct trace_result *result)
+/* Errors are fatal in a trace, so its death may be an error or a crash. */
+static bool fails_as_the_bug_does(const struct watch *watch, const struct bug *bug)
+{
+    if (watch->found_wrong)
+        return bug_has_status(bug, STATUS_FAIL);
+    if (watch->ending.how == ENDING_TIMED_OUT)
+        return bug_has_status(bug, STATUS_TIMEOUT);
+    return bug_has_status(bug, STATUS_CRASH) || bug_has_symptom(bug, MTEST_ERROR_RETURN);
+}
+
+static enum trace_outcome outcome_of(const struct watch *watch, const struct bug *bug)
+{
+    /* A launch that breaks for another reason must not pass for the bug. */
+    if (!watch->has_begun || watch->gave_up)
+        return TRACE_CANNOT_RUN;
+    if (ending_is_clean(&watch->ending))
+        return TRACE_PASSES;
+    return fails_as_the_bug_does(watch, bug) ? TRACE_FAILS : TRACE_FAILS_OTHERWISE;
+}
+
+static void judge(const struct watch *watch, const struct bug *bug, struct trace_result *result)
 {
     g_autofree char *how = ending_describe(&watch->ending);
     GString *message = g_string_new(NULL);
 
-    /* A launch that breaks for another reason must not pass for the bug. */
-    if (!watch->has_begun || watch->gave_up)
-        result->outcome = TRACE_CANNOT_RUN;
-    else
-        result->outcome = ending_is_clean(&watch->ending) ? TRACE_PASSES : TRACE_FAILS;
+    result->outcome = outcome_of(watch, bug);
     g_string_printf(message, "the job %s", how);
     transcript_quote(&watch->output, message);
     result->message = g_string_free(message, FALSE);
@@ -78,7 +95,7 @@ bool trace_run(const struct site *site, const struct bug *bug, const struct job 
                     &watch.ending, error) &&
         watch.ending.how != ENDING_STOPPED;
     if (ran) {
-        judge(&watch, result);
+        judge(&watch, bug, result);
         result->command = command_text(&command);
     }
     transcript_clear(&watch.output);

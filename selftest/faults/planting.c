@@ -2,6 +2,7 @@
 
 #include "runner/base/text.h"
 #include "runner/cell/calls.h"
+#include "runner/cli/known_choice.h"
 #include "runner/supervise/supervisor.h"
 
 #include <string.h>
@@ -79,17 +80,20 @@ static void choose_cells(const struct proof *proof, const struct job *job, const
 }
 
 static bool plant(struct proof *proof, const struct job *job, const char *fault, struct site *site,
-                  GError **error)
+                  struct recognition *recognition, GError **error)
 {
     g_autoptr(GHashTable) injected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) verdicts =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, verdict_free);
     g_autofree char *log = g_build_filename(site->scratch, "injected", NULL);
     g_auto(Plan) plan = plan_new();
+    g_autoptr(Known) known = known_read(KNOWN_AUTO, NULL);
     struct planting planting = { verdicts, injected };
     const struct assignment assignment = { .site = site,
                                            .plan = &plan,
-                                           .sink = { keep_verdict, check_log, NULL, &planting } };
+                                           .sink = { keep_verdict, check_log, NULL, &planting },
+                                           .known = known,
+                                           .recognition = recognition };
 
     choose_cells(proof, job, fault, &plan);
     set_variables(job, fault, log);
@@ -131,7 +135,8 @@ static GPtrArray *faults_of(const struct proof *proof, const struct job *job)
     return faults;
 }
 
-bool plant_faults(struct proof *proof, struct plan *plan, struct site *site, GError **error)
+bool plant_faults(struct proof *proof, struct plan *plan, struct site *site,
+                  struct recognition *recognition, GError **error)
 {
     for (guint j = 0; j < plan->jobs->len; j++) {
         const struct job *job = plan->jobs->pdata[j];
@@ -139,7 +144,7 @@ bool plant_faults(struct proof *proof, struct plan *plan, struct site *site, GEr
         g_autoptr(GPtrArray) faults = faults_of(proof, job);
 
         for (guint i = 0; i < faults->len; i++) {
-            if (!plant(proof, job, faults->pdata[i], site, error))
+            if (!plant(proof, job, faults->pdata[i], site, recognition, error))
                 return false;
         }
         if (faults->len > 0)

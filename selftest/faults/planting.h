@@ -2,10 +2,11 @@
 #ifndef FAULTS_PLANTING_H
 #define FAULTS_PLANTING_H
 
-#include "runner/supervise/site.h"
+#include "runner/supervise/recognition.h"
 #include "selftest/faults/proof.h"
 
 /* The site's wrapper preloads the injector. */
-bool plant_faults(struct proof *proof, struct plan *plan, struct site *site, GError **error);
+bool plant_faults(struct proof *proof, struct plan *plan, struct site *site,
+                  struct recognition *recognition, GError **error);
 
 #endif

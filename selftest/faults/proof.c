@@ -37,13 +37,15 @@ static void test_free(void *data)
 struct proof proof_new(void)
 {
     return (struct proof){ g_ptr_array_new_with_free_func(test_free),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .planted = 0 };
 }
 
 void proof_clear(struct proof *proof)
 {
     g_ptr_array_unref(proof->tests);
     g_hash_table_unref(proof->sound);
+    counts_clear(&proof->excused);
 }
 
 struct proved_test *proof_test(const struct proof *proof, const char *name)
@@ -102,6 +104,9 @@ void proof_take_faulty(struct proof *proof, const char *fault, const struct verd
     const enum status status = verdict->status;
     const char *problem = NULL;
 
+    proof->planted += was_injected && status_is_failure(status);
+    if (was_injected && verdict->known_reason)
+        counts_add(&proof->excused, verdict->bug, 1);
     if (status > STATUS_FAIL)
         problem = "killed the job";
     else if (!was_injected && status != STATUS_PASS)
@@ -169,6 +174,27 @@ static void append_row(struct table *table, const struct proved_test *test)
                   test->name);
 }
 
+/* A catalogue that excused planted failures would hide real ones. */
+static void append_excused(const struct proof *proof, struct table *table)
+{
+    g_autoptr(GString) bugs = g_string_new(NULL);
+    guint64 excused = 0;
+
+    for (guint i = 0; i < counts_size(&proof->excused); i++) {
+        const char *bug = counts_name(&proof->excused, i);
+
+        excused += counts_of(&proof->excused, bug);
+        g_string_append_printf(bugs, "%s %s %" G_GUINT64_FORMAT, i == 0 ? ":" : ",", bug,
+                               counts_of(&proof->excused, bug));
+    }
+    g_string_append_printf(table->text,
+                           "-known=auto excuses %" G_GUINT64_FORMAT " of the %" G_GUINT64_FORMAT
+                           " planted failures%s.\n",
+                           excused, proof->planted, bugs->str);
+    if (100 * excused > proof->planted)
+        words_add(table->problems, "-known=auto excuses more than 1%% of the planted failures");
+}
+
 struct totals proof_conclude(const struct proof *proof, GString *text)
 {
     g_autoptr(GPtrArray) faults = words_new(), problems = words_new();
@@ -190,6 +216,7 @@ struct totals proof_conclude(const struct proof *proof, GString *text)
             text,
             "k: not proved here, since a known bug of this MPI fails those cells anyway (%u).\n",
             table.unproved);
+    append_excused(proof, &table);
     for (guint i = 0; i < problems->len; i++)
         g_string_append_printf(text, "FAILED %s\n", (char *)problems->pdata[i]);
     g_string_append_printf(text, "%u tests, of which %" G_GUINT64_FORMAT " are skipped.\n",

@@ -2,6 +2,7 @@
 #ifndef FAULTS_PROOF_H
 #define FAULTS_PROOF_H
 
+#include "runner/base/counts.h"
 #include "runner/cell/verdict.h"
 
 /* One fault in one test. */
@@ -21,7 +22,9 @@ struct proved_test {
 
 struct proof {
     GPtrArray *tests;
-    GHashTable *sound; /* the ids of the cells that pass with no fault */
+    GHashTable *sound;     /* the ids of the cells that pass with no fault */
+    guint64 planted;       /* failures */
+    struct counts excused; /* those of them that -known=auto sets aside, by bug */
 };
 
 struct proof proof_new(void);

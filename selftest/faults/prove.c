@@ -2,9 +2,9 @@
  * Plants each fault in each test that it applies to, or in those whose names match the pattern. */
 #include "runner/base/text.h"
 #include "runner/base/turn.h"
-#include "runner/known/rules.h"
 #include "runner/lists/planner.h"
 #include "runner/supervise/probe.h"
+#include "runner/supervise/recognition.h"
 #include "runner/supervise/scratch.h"
 #include "selftest/faults/demands.h"
 #include "selftest/faults/planting.h"
@@ -23,7 +23,9 @@ struct prover {
     char *folder, *list;
     const char *kind;
     GPtrArray *done; /* the tests that have had their kind */
-    struct known *known;
+    struct catalogue *catalogue;
+    struct recognition *recognition;
+    GError *error; /* of a trace */
 };
 
 static bool make_plan(const struct prover *prover, char *const *arguments, struct options *options,
@@ -61,17 +63,16 @@ static bool survey_suite(struct prover *prover, const char *pattern, GError **er
            save_text(prover->list, list, error);
 }
 
-/* Cells in which this MPI is known to damage itself would spoil those after them. Its bugs on
- * device memory are no reason: to the MPI, the built-in device's memory is the host's. */
-static bool is_harmful(const struct prover *prover, const struct cell *cell)
+/* Cells in which a bug of this MPI ends the job, or damages it, would spoil those after them. */
+static bool is_harmful(struct prover *prover, const struct cell *cell, const struct cell_id *id)
 {
-    g_autoptr(GArray) places = known_covering(prover->known, cell->id);
+    const GPtrArray *bugs = catalogue_bugs_in(prover->catalogue, id->test);
 
-    for (guint i = 0; i < places->len; i++) {
-        const struct rule *rule = prover->known->rules->pdata[g_array_index(places, guint, i)];
+    for (guint i = 0; i < bugs->len; i++) {
+        const struct bug *bug = bugs->pdata[i];
 
-        if ((rule->expects[STATUS_CRASH] || rule->expects[STATUS_TIMEOUT]) &&
-            !strstr(rule->glob, "=device"))
+        if ((bug_may_strike(bug, id, STATUS_CRASH) || bug_may_strike(bug, id, STATUS_TIMEOUT)) &&
+            bug_is_present(prover->recognition, bug, cell->test->job, &prover->error))
             return true;
     }
     return false;
@@ -79,7 +80,7 @@ static bool is_harmful(const struct prover *prover, const struct cell *cell)
 
 static bool is_due(const struct cell *cell, void *data)
 {
-    const struct prover *prover = data;
+    struct prover *prover = data;
     const char *test = cell->test->name;
     g_autofree struct cell_id *id = id_parse(cell->id);
 
@@ -87,18 +88,7 @@ static bool is_due(const struct cell *cell, void *data)
     return !id_is(id, "position", "base") && proof_test(&prover->proof, test) &&
            !words_have(prover->done, test) &&
            (strcmp(test, NOT_ON_DEVICE) != 0 || strcmp(prover->kind, "device") != 0) &&
-           !is_harmful(prover, cell);
-}
-
-static bool learn_mpi(struct prover *prover, const char *mpi, GError **error)
-{
-    g_autofree char *lower = g_ascii_strdown(mpi, -1);
-    g_autofree char *path =
-        g_strdup_printf(MEMTRIX_SRCDIR "/known/%s-%s.txt", *lower == 'o' ? "openmpi" : "mpich",
-                        strrchr(mpi, ' ') + 1);
-
-    prover->known = known_read(g_file_test(path, G_FILE_TEST_EXISTS) ? path : NULL, error);
-    return prover->known && demands_read(&prover->proof, mpi, error);
+           !is_harmful(prover, cell, id);
 }
 
 static bool prove_on(struct prover *prover, const char *kind, GError **error)
@@ -113,17 +103,26 @@ static bool prove_on(struct prover *prover, const char *kind, GError **error)
     if (!make_plan(prover, arguments, &options, &plan, error) ||
         !site_open(&site, &options, &prover->suite, error) || !probe_site(&site, &plan, error) ||
         !probe_scratch(&site, &plan, prover->folder, error) ||
-        !(prover->known || learn_mpi(prover, site.platform.mpi, error)))
+        !(prover->catalogue ||
+          ((prover->catalogue = catalogue_open(&options, &prover->suite, error)) &&
+           demands_read(&prover->proof, site.platform.mpi, error))))
         return false;
+
+    g_auto(Recognition) recognition = recognition_new(prover->catalogue, &site, NULL);
+    prover->recognition = &recognition;
     prover->kind = kind;
     plan_filter(&plan, is_due, prover);
+    if (prover->error) {
+        g_propagate_error(error, prover->error);
+        return false;
+    }
     for (guint i = 0; i < plan.tests->len; i++) {
         const struct test *test = plan.tests->pdata[i];
 
         if (test->cells->len > 0)
             words_add_once(prover->done, test->name);
     }
-    return plant_faults(&prover->proof, &plan, &site, error);
+    return plant_faults(&prover->proof, &plan, &site, &recognition, error);
 }
 
 static bool prove(struct prover *prover, const char *pattern, GError **error)

@@ -1,8 +1,8 @@
 // Runs at the end of the page that page.bats makes, and notes the checks that failed on its body.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const shown = () => all('table').filter((table) => table.offsetParent).map((table) => table.caption.textContent);
-  const map = (name) => all('table').find((table) => table.caption.textContent.includes(name));
+  const shown = () => all('#maps table').filter((table) => table.offsetParent).map((table) => table.caption.textContent);
+  const map = (name) => all('#maps table').find((table) => table.caption.textContent.includes(name));
   const open = (button) => {
     button.click();
     const text = document.querySelector('dialog[open]').textContent;

@@ -36,6 +36,23 @@ static void check(const struct example *example)
     assert_non_null(strstr(text->str, example->words));
 }
 
+static void fails_if_the_catalogue_excuses_more_than_one_in_a_hundred(void **state G_GNUC_UNUSED)
+{
+    for (int planted = 99; planted <= 100; planted++) {
+        g_auto(Proof) proof = proof_new();
+        g_autofree struct cell_id *id = id_parse(CELL);
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        proof_demand(proof_add_test(&proof, "a/b"), "flip");
+        for (int i = 0; i < planted; i++)
+            proof_take_faulty(&proof, "flip",
+                              &(struct verdict){ STATUS_FAIL, id, .bug = "old",
+                                                 .known_reason = i == 0 ? "old" : NULL },
+                              true);
+        assert_int_equal(proof_conclude(&proof, text).of[STATUS_FAIL], planted < 100);
+    }
+}
+
 static void passes_only_a_fault_that_was_injected_and_caught(void **state G_GNUC_UNUSED)
 {
     static const struct example examples[] = {
@@ -68,6 +85,7 @@ static void fails_a_test_with_no_fault(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fails_if_the_catalogue_excuses_more_than_one_in_a_hundred),
         cmocka_unit_test(passes_only_a_fault_that_was_injected_and_caught),
         cmocka_unit_test(fails_a_test_with_no_fault),
     };

@@ -11,5 +11,7 @@ load ../common
     run -1 timeout -k 5 900 "$RUNTESTS" -tests=testlist -level=smoke -recheck=0 -results=r
     [[ ${lines[-2]} == 'FAILED; '*' cells verified bytes on '* ]]
     jq -e '.complete and .totals.pass > 0.85 * .planned' r/run.json
+    run -0 "$RUNTESTS" -report=r -known=auto
+    "$BUILDDIR/selftest/catalogue_width" "$SRCDIR/known/catalogue.txt" r
     jq -se 'all(.message // "" | contains("the test is at fault") | not)' r/cells.jsonl
 }

@@ -154,3 +154,13 @@ END
         [[ $(jq -r '.symptom.kind // empty' r/cells.jsonl) == "${case#*:}" ]]
     done
 }
+
+@test "a file from -write-known goes red for another symptom in the same cells" {
+    local first=("${options[@]}")
+    options+=(-write-known=known)
+    plant 1 tag 'MPI_Recv*'
+    options=("${first[@]}" -known=known -seed=2)
+    plant 0 tag 'MPI_Recv*'
+    plant 1 flip 'MPI_Recv*'
+    jq -e '.totals.known == 0' r/run.json
+}

@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# A bug excuses a failure only by its condition, its symptom and its trace. Also -compare.
+
+load runner
+
+# catalogue WHEN [LINE]: one bug, whose trace does as TRACE says.
+catalogue() {
+    script trace <<'END'
+echo ran >>"${0%/*}/traced"
+[ "$TRACE" = breaks ] && exit 1
+echo 'the trace begins'
+[ "$TRACE" = passes ] && exit
+[ "$TRACE" = dies ] && exit 3
+echo 'the result is wrong' && exit 1
+END
+    printf '%s\n' '[old]' 'title  Sums are <wrong>' 'class disputed' 'upstream https://example.org/1' \
+        "when $1" 'trace trace 2' "${2:-}" >bugs
+    OURS=(-catalogue=bugs -recheck=0)
+}
+
+@test "a failure is named by its bug, and only -known=auto sets it aside" {
+    catalogue 'test=fake/one op=sum count>=2  check'
+    export FAKE_FAULTS='fail@fake/one/*count=2/op=sum'
+    expect 1 "Sums are <wrong> [old: disputed; https://example.org/1], in 16 cells" "${OURS[@]}"
+    cells 16 '.bug == "old" and .known == false'
+    [[ $(wc -l <traced) == 1 ]]
+    jq -e '.bug == "old" and .trace == "fails"' results/latest/traces.jsonl
+    grep -q 'Sums are &lt;wrong&gt; \[old: disputed' results/latest/junit.xml
+    grep -q 'href="https://example.org/1"' results/latest/report.html
+    expect 0 "16 known, 0 new" -report=results/latest -known=auto
+    expect 1 "16 of the 16 new failures are catalogued" -report=results/latest
+    expect 0 "16 known, 0 new" "${OURS[@]}" -known=auto
+    expect 0 "16 known, 0 new" -rerun-failed=results/latest
+    expect 1 "" -catalogue=off
+    cells 0 .bug
+    expect 2 "needs the catalogue" -catalogue=off -known=auto
+}
+
+@test "a trace is launched only for a failure that matches its entry" {
+    catalogue 'op=sum  check'
+    FAKE_FAULTS="fail@*op=max crash@$CELL" expect 1 "FAILED; " "${OURS[@]}" -known=auto
+    cells 0 .bug
+    [[ ! -e traced ]]
+}
+
+@test "an entry excuses nothing if its trace passes, never begins, fails otherwise or is missing" {
+    local case
+    catalogue 'op=sum  check'
+    export FAKE_FAULTS=fail@$CELL
+    for case in passes:passes breaks:cannot_run dies:fails_otherwise; do
+        TRACE=${case%:*} expect 1 "FAILED; " "${OURS[@]}" -known=auto
+        cells 0 '.bug or .known'
+        [[ $(jq -r .trace results/latest/traces.jsonl) == "${case#*:}" ]]
+    done
+    rm trace
+    expect 1 "FAILED; " "${OURS[@]}" -known=auto
+}
+
+@test "a trace runs with each profile's settings" {
+    catalogue 'op=sum  check'
+    printf 'mended env=TRACE=passes\nbroken env=TRACE=fails\n' >profiles
+    FAKE_FAULTS=fail@$CELL expect 1 "1 known, 1 new" "${OURS[@]}" -known=auto -profiles=./profiles
+    cells 1 '.bug and .axes.profile == "broken"'
+}
+
+@test "a bug blocks only the cells that meet its condition" {
+    catalogue 'test=fake/one even=host odd=host  crash:SIGSEGV'
+    TRACE=dies FAKE_FAULTS='crash@fake/one/*even=host/odd=host*' expect 0 "9 known, 0 new" "${OURS[@]}" -known=auto
+    jq -se 'any(.status == "blocked" and .bug == "old")' results/latest/cells.jsonl
+    cells 279 '.status == "pass"'
+}
+
+@test "damage to the heap fails no other cell, and a cell that fails by itself still does" {
+    catalogue 'even=host odd=host count=2 op=sum  check' 'heap overruns'
+    FAKE_FAULTS=damage@$CELL expect 0 "" "${OURS[@]}" -known=auto
+    cells 288 '.status == "pass"'
+    FAKE_FAULTS="damage@$CELL crash@${CELL/one/two}" expect 1 "FAILED" "${OURS[@]}" -known=auto
+    TRACE=passes FAKE_FAULTS=damage@$CELL expect 1 "FAILED" "${OURS[@]}" -known=auto
+}
+
+@test "auto combines with files, and shards keep their traces" {
+    catalogue 'op=sum  check'
+    echo '* op=max bytes>=8  check  ours' >known
+    export FAKE_FAULTS='fail@*count=2/op=sum fail@*count=2/op=max'
+    expect 0 "" "${OURS[@]}" -known=auto,known -shard=1/2 -results=a
+    expect 0 "" "${OURS[@]}" -known=auto,known -shard=2/2 -results=b
+    expect 0 "64 known, 0 new" -merge=a,b -results=all
+    expect 1 "Sums are <wrong>" -report=all -known=known
+    expect 2 "absent" -report=all -known=absent
+}
+
+@test "a bad catalogue is refused, with its line" {
+    catalogue 'op=sum  chek'
+    expect 2 "bugs:5: unknown status 'chek'; did you mean 'check'" "${OURS[@]}"
+    catalogue 'op=sum  check' '[other]'
+    expect 2 "[other] needs a title" "${OURS[@]}"
+}
+
+@test "a run names the rules that match many passing cells" {
+    printf '%s\n' "$CELL fail narrow" 'fake/two/* fail wide' >known
+    FAKE_FAULTS="fail@$CELL fail@${CELL/one/two}" \
+        expect 0 "known:2: fake/two/* matches 143 cells that pass, and excuses 1" -known=known
+    [[ $(wc -l <results/latest/wide-rules.txt) == 1 ]]
+}
+
+@test "-write-known survives another rank count and more sizes, and excuses no other symptom" {
+    FAKE_FAULTS='fail@*even=device*op=max' expect 1 "Wrote 1 rule" -write-known=known
+    echo 'matrix 3' >testlist
+    FAKE_COUNTS=5 FAKE_FAULTS='fail@*even=device*op=max' expect 0 "40 known, 0 new" -known=known
+    FAKE_FAULTS='touch@*even=device*op=max' expect 1 "FAILED; " -known=known
+    FAKE_FAULTS='fail@*even=host*op=max' expect 1 "FAILED; " -known=known
+}
+
+@test "-compare says what got worse, what was fixed and what still fails" {
+    catalogue 'op=sum  check'
+    FAKE_FAULTS='fail@*count=2/op=sum touch@*=device/*=device/*user' expect 1 "" "${OURS[@]}" -results=a
+    FAKE_FAULTS='touch@*=device/*=device/*user' expect 1 "" "${OURS[@]}" -results=b
+    expect 0 $'Fixed:\n  - Sums are <wrong> [old: disputed; https://example.org/1]. No longer fails 32 cells' \
+        -compare=a,b -results=ab
+    expect 0 $'Still fails:\n  - fake/one and fake/two crash when' -compare=a,b
+    expect 1 $'Got worse:\n  - Sums are <wrong>' -compare=b,b,a -results=bba
+    grep -q 'Sums are &lt;wrong&gt;.*<td>0<td>0<td>32' bba/compare.html
+    [[ $(cut -f 1 ab/changes.tsv | uniq -c | xargs) == '32 fixed' ]]
+    expect 2 "already holds a run" -compare=a,b -results=b
+    expect 2 "two results folders" -compare=a
+}
+
+@test "-compare and -baseline judge only the cells that ran on both sides" {
+    expect 0 "" -only='fake/one/*' -results=one
+    FAKE_FAULTS='fail@fake/two/*sum' expect 1 "New failures: 0" -baseline=one -results=both
+    [[ $(cut -f 1 both/changes.tsv | uniq -c | xargs) == '48 unjudged' ]]
+    expect 0 "144 that ran only in the last, of which 48 failed" -compare=one,both
+    expect 0 "" -only='fake/two/*' -results=two
+    expect 2 "no cell ran in both" -compare=one,two
+}
+
+@test "the page of bugs is made from the catalogue, and each entry has its trace" {
+    awk -f "$SRCDIR/build-aux/bugs-found.awk" "$SRCDIR/known/catalogue.txt" | diff - "$SRCDIR/docs/bugs-found.md"
+    diff <(awk '$1 == "trace" { print $2 }' "$SRCDIR/known/catalogue.txt" | sort -u) \
+        <(grep -o 'traces/\w*' "$SRCDIR/known/Makefile.mk" | sort)
+    diff <(cd "$SRCDIR/known" && printf '%s\n' traces/*.c | sed 's/\.c$//' | sort) \
+        <(grep -o 'traces/\w*' "$SRCDIR/known/Makefile.mk" | sort)
+}
