@@ -16,7 +16,10 @@ const char *const *dtp_trait_names(void)
         [DTP_SPACED_RUNS] = "spaced_runs",
         [DTP_SHIFTED_RUN] = "shifted_run",
         [DTP_RUN_BELOW_ZERO] = "run_below_zero",
+        [DTP_EMPTY_DERIVED_BLOCK] = "empty_derived_block",
+        [DTP_SPLIT_LAST_RUN] = "split_last_run",
         [DTP_UNEQUAL_ITEMS] = "unequal_items",
+        [DTP_ORIGIN_OUTSIDE] = "origin_outside",
     };
 
     for (int constructor = DTP_BASE + 1; constructor < DTP_CONSTRUCTOR_COUNT; constructor++)
@@ -44,6 +47,8 @@ static uint64_t node_traits(const struct dtp_node *node, ptrdiff_t element_bytes
         const bool strides = is_vector && part->times > 1;
 
         traits |= bit_if(part->times == 0, DTP_EMPTY_BLOCK);
+        traits |= bit_if(part->times == 0 && part->node->constructor != DTP_BASE,
+                         DTP_EMPTY_DERIVED_BLOCK);
         traits |= bit_if(strides && part->stride < 0, DTP_NEGATIVE_STRIDE);
         traits |= bit_if(strides && part->stride * element_bytes == -1, DTP_STRIDE_MINUS_ONE);
         if (!node->child)
@@ -52,9 +57,19 @@ static uint64_t node_traits(const struct dtp_node *node, ptrdiff_t element_bytes
     return traits | (node->child ? node_traits(node->child, element_bytes) : 0);
 }
 
+static bool splits_last_item(const struct dtp_layout *layout, size_t messages)
+{
+    enum { PIECE_BYTES = 64 << 10 };
+    const size_t bytes = messages * layout->count * layout->base->size;
+    const size_t item = layout->root->elements * layout->base->size;
+
+    return bytes > 0 && (bytes - 1) / PIECE_BYTES != (bytes - item) / PIECE_BYTES;
+}
+
 uint64_t dtp_layout_traits(const struct dtp_layout *layout)
 {
     const struct dtp_node *root = layout->root;
+    const bool is_spaced = root->dense && root->extent != (ptrdiff_t)root->elements;
 
     if (root->constructor == DTP_BASE)
         return 0;
@@ -62,9 +77,11 @@ uint64_t dtp_layout_traits(const struct dtp_layout *layout)
            bit_if(!layout->dense, DTP_GAPS) | bit_if(root->extent < 0, DTP_NEGATIVE_EXTENT) |
            bit_if(root->low != 0, DTP_LOWER_BOUND) | bit_if(root->low < 0, DTP_BELOW_ZERO) |
            bit_if(root->extent != root->high - root->low, DTP_LOOSE_EXTENT) |
-           bit_if(root->dense && root->extent != (ptrdiff_t)root->elements, DTP_SPACED_RUNS) |
-           bit_if(root->dense && root->low != 0, DTP_SHIFTED_RUN) |
-           bit_if(root->dense && root->low < 0, DTP_RUN_BELOW_ZERO);
+           bit_if(is_spaced, DTP_SPACED_RUNS) |
+           bit_if(is_spaced && (splits_last_item(layout, 1) || splits_last_item(layout, 2)),
+                  DTP_SPLIT_LAST_RUN) |
+           bit_if(layout->dense && root->low != 0, DTP_SHIFTED_RUN) |
+           bit_if(layout->dense && root->low < 0, DTP_RUN_BELOW_ZERO);
 }
 
 static size_t node_pieces(const struct dtp_node *node)

@@ -19,7 +19,11 @@ enum dtp_trait {
     DTP_SPACED_RUNS,
     DTP_SHIFTED_RUN,
     DTP_RUN_BELOW_ZERO,
-    DTP_UNEQUAL_ITEMS, /* among a cell's layouts */
+    DTP_EMPTY_DERIVED_BLOCK,
+    DTP_SPLIT_LAST_RUN,
+    /* These are facts of a cell, which no one layout shows. */
+    DTP_UNEQUAL_ITEMS,
+    DTP_ORIGIN_OUTSIDE,
     DTP_TRAIT_COUNT
 };
 

@@ -4,16 +4,17 @@ nobase_pkglibexec_PROGRAMS += \
     known/traces/allgatherv_choice \
     known/traces/allgatherv_pieces \
     known/traces/atomic_ops \
+    known/traces/bsend_restart \
     known/traces/device_accumulate \
     known/traces/device_after_init \
     known/traces/device_backward \
-    known/traces/device_bsend_restart \
     known/traces/device_flush_all \
     known/traces/device_iallreduce \
     known/traces/device_lower_bound \
     known/traces/device_many_pieces \
     known/traces/device_null_window \
     known/traces/device_origin \
+    known/traces/device_own_window \
     known/traces/device_pack \
     known/traces/device_scatter_in_place \
     known/traces/device_scatter_padding \
@@ -32,6 +33,8 @@ nobase_pkglibexec_PROGRAMS += \
     known/traces/ialltoallw_in_place \
     known/traces/inter_counts \
     known/traces/inter_ibcast \
+    known/traces/inter_leader_type \
+    known/traces/inter_scatterv \
     known/traces/narrow_sum \
     known/traces/negative_extent \
     known/traces/neighbor_degrees \

@@ -157,7 +157,7 @@ static bool allocate(struct mtest_setting *setting, bool fill)
             all = try_to_allocate(setting, fill, true);
     }
     if (all_go_on(all) && all.signs[MTEST_DERIVED] > 0 && mtest_events_enabled())
-        mtest_traits_report();
+        mtest_traits_report(setting->cell.is_root);
     mtest_leak_look_before();
     return all_go_on(all);
 }

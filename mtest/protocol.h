@@ -11,15 +11,15 @@
  *   cell   id index bytes proper            by -list; the index counts from 0 within the test.
  *                                           `proper` is the id as the matrix would write it
  *   begin  id                               by rank 0, before any rank enters the cell
- *   traits id send other pieces             by rank 0, before the call, if a rank has a derived
- *                                           type: two sets of dtp/traits.h in hex, and a number
+ *   traits id send other root pieces        by rank 0, before the call, if a rank has a derived
+ *                                           type: sets of dtp/traits.h in hex, and a number
  *   alive  id                               by rank 0, when the ranks of a slow cell have met
  *   again  id                               by rank 0, as it repeats a cell to look for a leak
  *   end    id status bytes seconds message  by rank 0, or by a rank that gave up on its peers
  *          device_bytes symptom             after an error and now aborts; pass, fail, skip, or
  *          class call text                  crash after a touch. A later fail overrules a pass.
  *                                           The last three describe an error that MPI returned
- *   note   id rank text                     by any rank at once, in case the cell never ends
+ *   note   id rank text class call text     by any rank after an error, in case the cell never ends
  *   crash  id rank text symptom signal      by a dying rank; the id is empty outside a cell
  *   touch  id rank text symptom signal      by a rank whose CPU touched sealed memory, and goes on
  *   stall  id rank                          by a rank that has spent -stall= in one cell, and

@@ -6,6 +6,6 @@
 
 bool mtest_has_derived_layout(void);
 /* Collective. */
-void mtest_traits_report(void);
+void mtest_traits_report(bool is_root);
 
 #endif

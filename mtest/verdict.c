@@ -176,7 +176,8 @@ bool mtest_check_mpi(int code, const char *call)
     enter();
     if (!mine.signs[MTEST_MPI_ERROR])
         mtest_event("note", current_id, mtest_digits(mtest_world()->rank, 10).text,
-                    strchr(reason.message, ':') + 2, NULL);
+                    strchr(reason.message, ':') + 2, reason.error_class, reason.call,
+                    reason.class_text, NULL);
     mine.signs[MTEST_MPI_ERROR] = 1;
     leave();
     return false;

@@ -71,11 +71,20 @@ END
 }
 
 @test "damage to the heap fails no other cell, and a cell that fails by itself still does" {
-    catalogue 'even=host odd=host count=2 op=sum  check' 'heap overruns'
-    FAKE_FAULTS=damage@$CELL expect 0 "" "${OURS[@]}" -known=auto
-    cells 288 '.status == "pass"'
-    FAKE_FAULTS="damage@$CELL crash@${CELL/one/two}" expect 1 "FAILED" "${OURS[@]}" -known=auto
-    TRACE=passes FAKE_FAULTS=damage@$CELL expect 1 "FAILED" "${OURS[@]}" -known=auto
+    local next=${CELL/one/two}
+    catalogue 'pair=host/host count=2 op=sum  check' 'heap overruns'
+    FAKE_FAULTS=damage@$CELL expect 0 "288 passed, 0 failed" "${OURS[@]}" -known=auto
+    FAKE_FAULTS="damage@$CELL crash@$next" expect 1 "287 passed, 1 failed" "${OURS[@]}" -known=auto
+    FAKE_FAULTS=damage@$next expect 0 "1 known, 0 new" "${OURS[@]}" -known=auto
+    FAKE_FAULTS=crash@finish expect 1 "1 known, 1 new" "${OURS[@]}" -known=auto
+    TRACE=passes FAKE_FAULTS=damage@$CELL expect 1 "287 passed, 1 failed" "${OURS[@]}" -known=auto
+}
+
+@test "a silent death just before a bug's cell is blamed on no other, unless it keeps happening" {
+    catalogue 'test=fake/one pair=host/host count=0 op=max  crash'
+    export TRACE=dies
+    FAKE_FAULTS=vanish-once@$CELL expect 0 "288 passed" "${OURS[@]}" -known=auto
+    FAKE_FAULTS=vanish@$CELL expect 1 "287 passed, 1 failed" "${OURS[@]}" -known=auto
 }
 
 @test "auto combines with files, and shards keep their traces" {

@@ -113,8 +113,12 @@ static void die_if_told(const char *id, const char *reported_id)
 static void run_cell(const char *id)
 {
     send("begin\t%s", id);
+    if (has("vanish-once", id) && open("vanished", O_CREAT | O_EXCL, 0600) >= 0)
+        _exit(1);
     if (has("note", id))
         send("note\t%s\t1\tMPI_ERR_TRUNCATE", id);
+    if (has("error-note", id))
+        send("note\t%s\t1\trefused\tMPI_ERR_WIN\tMPI_Win_create\tinvalid window", id);
     die_if_told(id, id);
     damaged |= has("damage", id);
     if (has("noise", id))

@@ -181,3 +181,8 @@ END
     expect 1 "1 passed, 5 failed, 1 skipped" -memtypes=shared,host
     [[ $(jq -r .status results/latest/cells.jsonl | xargs) == 'pass skip fail fail fail fail crash' ]]
 }
+
+@test "an error whose verdict is lost in the abort is still that error" {
+    FAKE_FAULTS="error-note@$CELL vanish@$CELL" expect 1 "287 passed, 1 failed"
+    cells 1 '.status == "fail" and .symptom.class == "MPI_ERR_WIN"'
+}

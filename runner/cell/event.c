@@ -18,6 +18,7 @@ enum {
     END_CALL,
     END_TEXT
 };
+enum { NOTE_CLASS = 3, NOTE_CALL, NOTE_TEXT };
 enum { CRASH_TEXT = 2, CRASH_SYMPTOM, CRASH_SIGNAL };
 
 static const struct {
@@ -33,7 +34,7 @@ static const struct {
     [EVENT_SHAPE] = { "shape", 2 },     [EVENT_ALIVE] = { "alive", 1 },
     [EVENT_AGAIN] = { "again", 1 },     [EVENT_TOUCH] = { "touch", 3 },
     [EVENT_RESTART] = { "restart", 1 }, [EVENT_FINISH] = { "finish", 0 },
-    [EVENT_TRAITS] = { "traits", 4 },
+    [EVENT_TRAITS] = { "traits", 5 },
 };
 
 /* Programs of the first release send no more than a kind's least number of fields. */
@@ -143,5 +144,18 @@ struct traits event_traits(const struct event *event)
 {
     return (struct traits){ g_ascii_strtoull(event->fields[1], NULL, 16),
                             g_ascii_strtoull(event->fields[2], NULL, 16),
-                            g_ascii_strtoull(event->fields[3], NULL, 10) };
+                            g_ascii_strtoull(event->fields[3], NULL, 16),
+                            g_ascii_strtoull(event->fields[4], NULL, 10) };
+}
+
+struct symptom event_error(const struct event *event)
+{
+    const char *const *fields = event->fields;
+    struct symptom symptom = { .kind =
+                                   *fields[NOTE_CLASS] ? MTEST_ERROR_RETURN : MTEST_NO_SYMPTOM };
+
+    SYMPTOM_SET(symptom.error_class, fields[NOTE_CLASS]);
+    SYMPTOM_SET(symptom.call, fields[NOTE_CALL]);
+    SYMPTOM_SET(symptom.text, fields[NOTE_TEXT]);
+    return symptom;
 }

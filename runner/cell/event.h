@@ -45,6 +45,8 @@ bool event_sift(struct transcript *transcript, const char *line, struct event *e
 /* Of an `end`, whose message it borrows. False if a field makes no sense. */
 bool event_verdict(const struct event *event, struct verdict *verdict);
 struct traits event_traits(const struct event *event);
+/* Of a `note`. It has no kind if the note names no error. */
+struct symptom event_error(const struct event *event);
 /* Of a `crash` or a `touch`. */
 struct symptom event_symptom(const struct event *event);
 

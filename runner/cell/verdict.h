@@ -29,6 +29,7 @@ static inline bool status_is_failure(enum status status)
 /* Of the layouts that a cell's ranks drew. All zero if they had no derived datatype. */
 struct traits {
     guint64 send, other; /* sets of enum dtp_trait: of send buffers, and of the rest */
+    guint64 root;        /* of the root's send buffer */
     guint64 pieces;      /* in the message with the most, rounded down to a power of 2 */
 };
 

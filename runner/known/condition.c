@@ -80,7 +80,7 @@ static bool is_about(const struct clause *clause, const char *fact)
 static bool is_about_traits(const struct clause *clause)
 {
     return is_about(clause, FACT_TRAIT) || is_about(clause, FACT_SEND_TRAIT) ||
-           is_about(clause, FACT_RECV_TRAIT);
+           is_about(clause, FACT_RECV_TRAIT) || is_about(clause, FACT_ROOT_TRAIT);
 }
 
 static bool is_about_layouts(const struct clause *clause)
@@ -90,9 +90,14 @@ static bool is_about_layouts(const struct clause *clause)
 
 static bool names_trait(const struct clause *clause, struct traits traits)
 {
-    const guint64 present = (is_about(clause, FACT_RECV_TRAIT) ? 0 : traits.send) |
-                            (is_about(clause, FACT_SEND_TRAIT) ? 0 : traits.other);
+    guint64 present = traits.send | traits.other;
 
+    if (is_about(clause, FACT_SEND_TRAIT))
+        present = traits.send;
+    else if (is_about(clause, FACT_RECV_TRAIT))
+        present = traits.other;
+    else if (is_about(clause, FACT_ROOT_TRAIT))
+        present = traits.root;
     for (int trait = 0; trait < DTP_TRAIT_COUNT; trait++) {
         if (present >> trait & 1 && names(clause, dtp_trait_names()[trait]))
             return true;

@@ -15,6 +15,7 @@
 #define FACT_TRAIT "trait"
 #define FACT_SEND_TRAIT "send_trait"
 #define FACT_RECV_TRAIT "recv_trait"
+#define FACT_ROOT_TRAIT "root_trait"
 #define FACT_PIECES "layout_pieces"
 /* The value of an axis that an id leaves out. */
 #define DEFAULT_VALUE "default"

@@ -26,10 +26,11 @@ static const struct {
               { "=", IS_ONE_OF, 0 },   { ">", AT_LEAST, 1 },  { "<", AT_MOST, -1 } };
 
 /* Any other name is taken for an axis, since a user's test may have any. */
-static const char *const facts[] = {
-    FACT_MEMORY, FACT_PAIR,       FACT_BYTES,      FACT_TEST, FACT_BUG, FACT_TRAIT, FACT_PIECES,
-    "profile",   FACT_SEND_TRAIT, FACT_RECV_TRAIT, "layout",  "count",  "type",     NULL
-};
+static const char *const facts[] = { FACT_MEMORY,     FACT_PAIR,       FACT_BYTES,
+                                     FACT_TEST,       FACT_BUG,        FACT_TRAIT,
+                                     FACT_PIECES,     "profile",       FACT_SEND_TRAIT,
+                                     FACT_RECV_TRAIT, FACT_ROOT_TRAIT, "layout",
+                                     "count",         "type",          NULL };
 
 static bool check_value(const char *fact, const char *value, GError **error)
 {

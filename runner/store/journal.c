@@ -67,14 +67,16 @@ static guint64 traits_named(const json_t *names)
 
 static json_t *traits_value(struct traits traits)
 {
-    return json_pack("{so so sI}", "send", trait_names(traits.send), "recv",
-                     trait_names(traits.other), "pieces", (json_int_t)traits.pieces);
+    return json_pack("{so so so sI}", "send", trait_names(traits.send), "recv",
+                     trait_names(traits.other), "root", trait_names(traits.root), "pieces",
+                     (json_int_t)traits.pieces);
 }
 
 static struct traits read_traits(const json_t *value)
 {
     return (struct traits){ traits_named(json_object_get(value, "send")),
                             traits_named(json_object_get(value, "recv")),
+                            traits_named(json_object_get(value, "root")),
                             number_of(value, "pieces") };
 }
 

@@ -218,13 +218,17 @@ static void take_traits(struct launch *launch, struct cell *cell, struct traits 
     g_hash_table_insert(launch->traits, cell, copy);
 }
 
-static void take_note(struct launch *launch, struct cell *cell, const char *const *fields)
+static void take_note(struct launch *launch, struct cell *cell, const struct event *event)
 {
+    const char *const *fields = event->fields;
     g_autofree char *line = g_strdup_printf("rank %s: %s (%s)", fields[1], fields[2], fields[0]);
 
     transcript_add(&launch->output, line);
     if (!cell || cell->status != STATUS_PENDING)
         return;
+    if (launch->erring != cell)
+        launch->error = event_error(event);
+    launch->erring = cell;
 
     GPtrArray *notes = g_hash_table_lookup(launch->notes, cell);
     if (!notes) {
@@ -343,7 +347,7 @@ static enum news read_line(const char *line, void *data)
         set_patience(launch, NULL);
         return PROGRESS;
     case EVENT_NOTE:
-        take_note(launch, cell, fields);
+        take_note(launch, cell, &event);
         break;
     case EVENT_CRASH:
         take_crash(launch, cell, &event);

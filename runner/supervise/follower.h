@@ -21,9 +21,11 @@ struct launch {
 
     struct cell *open; /* begun and not ended */
     gint64 opened;
-    GHashTable *traits; /* by cell */
-    GPtrArray *lost;    /* begun, and followed by something other than their end */
-    GHashTable *notes;  /* by cell */
+    GHashTable *traits;        /* by cell */
+    GPtrArray *lost;           /* begun, and followed by something other than their end */
+    GHashTable *notes;         /* by cell */
+    const struct cell *erring; /* the latest in which an MPI call returned an error */
+    struct symptom error;
 
     /* The latest verdict waits a moment, because another rank's crash in that cell may follow. */
     struct cell *last;

@@ -260,6 +260,20 @@ static void record_outside(struct matrix *matrix, const struct launch *launch,
         give_up(matrix, launch->started);
 }
 
+/* On an abort a launcher may drop the last events, and with them the start of the guilty cell. */
+static bool may_be_next_cells_doing(const struct matrix *matrix, struct cell *victim,
+                                    struct verdict verdict)
+{
+    struct ledger *ledger = matrix->ledger;
+    guint place = 0;
+
+    if (!g_ptr_array_find(matrix->asked, victim, &place) || place + 1 == matrix->asked->len ||
+        victim->losses + 1 >= MAX_LOSSES || ledger_can_explain(ledger, victim, verdict))
+        return false;
+    return recognition_foresees_death(ledger->work.recognition, matrix->asked->pdata[place + 1],
+                                      &ledger->error);
+}
+
 static void record_death(struct matrix *matrix, struct launch *launch, const struct ending *ending,
                          const char *log)
 {
@@ -283,9 +297,20 @@ static void record_death(struct matrix *matrix, struct launch *launch, const str
         record_outside(matrix, launch, verdict);
         return;
     }
+    /* A launcher may drop the verdict of a rank that reported an error and then aborted. */
+    if (victim == launch->erring && launch->error.kind != MTEST_NO_SYMPTOM && !hangs && !touch &&
+        !launch->crash) {
+        verdict.status = STATUS_FAIL;
+        verdict.symptom = launch->error;
+    }
     if (victim == launch->open)
         verdict.seconds = (double)(g_get_monotonic_time() - launch->opened) / G_USEC_PER_SEC;
     matrix->fruitless = 0;
+    if (verdict.status == STATUS_CRASH && !launch->crash && !touch &&
+        may_be_next_cells_doing(matrix, victim, verdict)) {
+        victim->losses++;
+        return;
+    }
     docket_add(&launch->docket, victim, verdict);
     docket_settle(&launch->docket, log);
     learn_from_death(matrix->ledger, victim);

@@ -93,6 +93,20 @@ bool recognition_needs_trace(const struct recognition *recognition, const struct
     return presence == UNTRIED;
 }
 
+bool recognition_foresees_death(struct recognition *recognition, const struct cell *cell,
+                                GError **error)
+{
+    const GPtrArray *bugs = bugs_in(recognition, cell->test->name);
+    g_autofree struct cell_id *id = id_parse(cell->id);
+
+    for (guint i = 0; i < bugs->len; i++) {
+        if (bug_may_strike(bugs->pdata[i], id, STATUS_CRASH) &&
+            bug_is_present(recognition, bugs->pdata[i], cell->test->job, error))
+            return true;
+    }
+    return false;
+}
+
 bool recognition_foresees_hang(const struct recognition *recognition, const struct cell *cell)
 {
     const GPtrArray *bugs = bugs_in(recognition, cell->test->name);
