@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 
+# For self-tests that start programs without the runner, and so have no catalogue.
+
 # known_file_of MPI: "Open MPI 5.0.11" has the file known/openmpi-5.0.11.txt, if it has one.
 known_file_of() {
     local name=${1% *}

@@ -57,10 +57,10 @@ static uint64_t node_traits(const struct dtp_node *node, ptrdiff_t element_bytes
     return traits | (node->child ? node_traits(node->child, element_bytes) : 0);
 }
 
-static bool splits_last_item(const struct dtp_layout *layout, size_t messages)
+static bool splits_last_item(const struct dtp_layout *layout)
 {
     enum { PIECE_BYTES = 64 << 10 };
-    const size_t bytes = messages * layout->count * layout->base->size;
+    const size_t bytes = layout->count * layout->base->size;
     const size_t item = layout->root->elements * layout->base->size;
 
     return bytes > 0 && (bytes - 1) / PIECE_BYTES != (bytes - item) / PIECE_BYTES;
@@ -78,8 +78,7 @@ uint64_t dtp_layout_traits(const struct dtp_layout *layout)
            bit_if(root->low != 0, DTP_LOWER_BOUND) | bit_if(root->low < 0, DTP_BELOW_ZERO) |
            bit_if(root->extent != root->high - root->low, DTP_LOOSE_EXTENT) |
            bit_if(is_spaced, DTP_SPACED_RUNS) |
-           bit_if(is_spaced && (splits_last_item(layout, 1) || splits_last_item(layout, 2)),
-                  DTP_SPLIT_LAST_RUN) |
+           bit_if(is_spaced && splits_last_item(layout), DTP_SPLIT_LAST_RUN) |
            bit_if(layout->dense && root->low != 0, DTP_SHIFTED_RUN) |
            bit_if(layout->dense && root->low < 0, DTP_RUN_BELOW_ZERO);
 }

@@ -1,5 +1,7 @@
 #include "mtest/traits_event.h"
 
+#include <string.h>
+
 #include "dtp/traits.h"
 #include "mtest/buffer.h"
 #include "mtest/events.h"
@@ -37,13 +39,15 @@ static void gather_own(uint64_t facts[FACT_COUNT])
 {
     for (const struct mtest_buffer *buffer = mtest_buffers(); buffer; buffer = buffer->next) {
         const bool is_used = !buffer->in_place && buffer->shape != MTEST_BYTES;
+        const bool is_origin = strcmp(buffer->buf.name, "origin") == 0;
+        uint64_t *traits = &facts[buffer->sends || is_origin ? SEND_TRAITS : OTHER_TRAITS];
 
         if (is_used && has_origin_outside(buffer))
-            facts[buffer->sends ? SEND_TRAITS : OTHER_TRAITS] |= 1U << DTP_ORIGIN_OUTSIDE;
+            *traits |= 1U << DTP_ORIGIN_OUTSIDE;
         for (size_t i = 0; is_used && i < buffer->shape_count; i++) {
             const struct dtp_layout *layout = &buffer->shapes[i].layout;
 
-            facts[buffer->sends ? SEND_TRAITS : OTHER_TRAITS] |= dtp_layout_traits(layout);
+            *traits |= dtp_layout_traits(layout);
             facts[PIECES] |= dtp_layout_pieces(layout);
             facts[ITEM_BITS] |= layout->root->elements;
             facts[ITEM_ZEROS] |= ~(uint64_t)layout->root->elements;

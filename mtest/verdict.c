@@ -11,7 +11,8 @@
 #include "mtest/mtest.h"
 #include "mtest/world.h"
 
-enum { SECONDS_TO_WAIT_AFTER_ERROR = 1 };
+/* Giving up too soon costs only a launch. */
+static const double SECONDS_TO_WAIT_AFTER_ERROR = 0.25;
 static const double SECONDS_BETWEEN_SIGNS_OF_LIFE = 0.25;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

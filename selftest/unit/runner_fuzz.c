@@ -113,7 +113,7 @@ static bool parse_known(GError **error)
 {
     g_autoptr(Known) rules = known_read(path, error);
 
-    assert_true(!rules || !known_reason(rules, "a/np=2", STATUS_PASS));
+    assert_true(!rules || !known_foresees(rules, "a/np=2", STATUS_PASS));
     return rules != NULL;
 }
 
