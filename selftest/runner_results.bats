@@ -168,11 +168,13 @@ start_hanging() {
     grep "^not ok .* # TODO real" results/latest/results.tap
 }
 
-@test "-write-known gives a file that makes the same run green, and hides no pass" {
+@test "-write-known gives a file that makes the same run green, and says which passes it covers" {
     export FAKE_FAULTS="fail@$CELL crash@fake/one/*even=device/odd=managed* fail@fake/two/*"
     expect 1 "Wrote 3 rules" -write-known=known
     expect 0 "154 known, 0 new" -known=known
-    FAKE_FAULTS='fail@*' expect 1 "145 known, 143 new" -known=known
+    # A rule names no exact count, so that of the lone failure covers its two other counts.
+    [[ $(sed -n 's/^# The rule also matches \(.*\) that passed.$/\1/p' known | xargs) == '0 0 2' ]]
+    FAKE_FAULTS='fail@*' expect 1 "147 known, 141 new" -known=known
     expect 2 "known exists" -report=results/latest -write-known=known
 }
 

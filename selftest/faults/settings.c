@@ -44,15 +44,13 @@ static size_t number(const char *variable, size_t most)
 static void read_settings(void)
 {
     const char *fault = text("MEMTRIX_FAULT", NULL), *log = text("MEMTRIX_FAULT_LOG", NULL);
-    int ranks;
 
-    MUST(PMPI_Comm_size(MPI_COMM_WORLD, &ranks));
     MUST(PMPI_Comm_rank(MPI_COMM_WORLD, &settings.own_rank));
     settings.fault = fault ? fault_named(fault) : NULL;
     if (fault && !settings.fault)
         injector_die("MEMTRIX_FAULT=%s names no fault", fault);
     settings.calls = text("MEMTRIX_FAULT_CALL", "*");
-    settings.rank = (int)number("MEMTRIX_FAULT_RANK", ranks - 1);
+    settings.rank = (int)number("MEMTRIX_FAULT_RANK", INT_MAX);
     settings.round = (int)number("MEMTRIX_FAULT_ROUND", INT_MAX);
     settings.nth = number("MEMTRIX_FAULT_NTH", INT_MAX);
     settings.cells = text("MEMTRIX_FAULT_CELL", "*");

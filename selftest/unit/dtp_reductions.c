@@ -338,7 +338,9 @@ static bool mix_up_shows(const struct trial *t, const struct dtp_type *as_type, 
     uint8_t next[LONGEST_ARRAY];
 
     mistaken.content.type = as_type;
-    mistaken.content.op = as_op;
+    /* The values of another op are not chosen so that their sum fits. */
+    mistaken.content.op =
+        as_op == DTP_SUM && dtp_op_allows(DTP_SUM_WRAPPING, as_type) ? DTP_SUM_WRAPPING : as_op;
     share(t, 0, result);
     for (int rank = 1; rank < t->content.ranks; rank++) {
         share(t, rank, next);

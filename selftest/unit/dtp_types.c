@@ -88,11 +88,9 @@ static void check_ops(const char *name, const char *expected)
 
 static void ops_follow_the_standard(void **state)
 {
-    const char *integer = "sum prod max min land lor lxor band bor bxor user";
-
     (void)state;
-    check_ops("MPI_SIGNED_CHAR", integer);
-    check_ops("MPI_UINT64_T", integer);
+    check_ops("MPI_SIGNED_CHAR", "sum prod max min land lor lxor band bor bxor user");
+    check_ops("MPI_UINT64_T", "sum prod max min land lor lxor band bor bxor user sum_wrapping");
     check_ops("MPI_OFFSET", "sum prod max min band bor bxor user");
     check_ops("MPI_LONG_DOUBLE", "sum prod max min user");
     check_ops("MPI_C_FLOAT_COMPLEX", "sum prod user");
