@@ -28,12 +28,15 @@ cells() {
 }
 
 send_uses_ipc() {
-    export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters
     smoke -tests=tests/pt2pt/testlist -known=auto -only='pt2pt/send/*'
     cells 'all(.status == "pass" or .known and .axes.layout)'
     cells 'map(select(.status == "pass")) | any(.axes.layout) and
         (map([.axes.even, .axes.odd]) | unique | length == 16)'
-    # More than the probe's one small message.
+    # Apart, since a rank that a known bug kills writes no counters.
+    rm -r "$BATS_TEST_TMPDIR/results"
+    export MTEST_SIM_LOG=$BATS_TEST_TMPDIR/counters
+    smoke -tests=tests/pt2pt/testlist -only='pt2pt/send/*/even=device/odd=device/*'
+    # More than the probe's small messages.
     grep -E 'ipc_opens=[1-9][0-9]* ipc_bytes=[0-9]{6}' "$MTEST_SIM_LOG"
 }
 
@@ -53,9 +56,11 @@ blocking_reductions_pass() {
 }
 
 # The memory is sealed again after each cell, or only the first would crash.
+# An exclusive scan on two ranks applies no op.
 nonblocking_reductions_crash_on_the_device() {
     run -1 smoke -tests=tests/coll/testlist -recheck=0 -verbose -skip='*/layout=*' -skip='*/op=user*' \
-        -skip='*/count=0/*' -only='coll/i*reduce*/np=4/*' -only='coll/i*scan/np=4/*'
+        -skip='*/count=0/*' -skip='coll/iexscan/*/comm=split*' \
+        -only='coll/i*reduce*/np=4/*' -only='coll/i*scan/np=4/*'
     [[ $(grep -c -- ' -cells=' <<<"$output") == 1 ]]
     cells 'map(select(.axes.even == "host" and .axes.odd == "host" and .status == "pass")) | length > 0'
     cells 'map(select(.axes.even != "device" and .axes.odd != "device")) | all(.status != "crash")'

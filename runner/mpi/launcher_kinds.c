@@ -15,8 +15,8 @@ static const struct launcher_kind kinds[] = {
       { { "--kill-on-bad-exit", ALWAYS, { "--kill-on-bad-exit", "-K" }, { NULL } },
         { "--export=ALL", ALWAYS, { "--export" }, { NULL } } },
       NULL, NULL },
-    { "Intel MPI's launcher", "Intel\\(R\\) MPI", "intel", "-ppn %d", { { NULL } }, NULL, NULL },
-    { "Hydra", "", NULL, "-ppn %d", { { NULL } }, NULL, NULL },
+    { "Intel MPI's launcher", "Intel\\(R\\) MPI", "intel", "-ppn %d", { { .words = NULL } }, NULL, NULL },
+    { "Hydra", "", NULL, "-ppn %d", { { .words = NULL } }, NULL, NULL },
 };
 /* clang-format on */
 
