@@ -45,6 +45,8 @@ nobase_pkglibexec_PROGRAMS += \
     known/traces/packed_truncated \
     known/traces/pair_accumulate \
     known/traces/pair_fetch \
+    known/traces/pair_fetch_overrun \
+    known/traces/pair_hole \
     known/traces/pair_truncated \
     known/traces/reduce_in_place \
     known/traces/reduce_scatter_overlap \
