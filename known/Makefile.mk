@@ -20,6 +20,7 @@ nobase_pkglibexec_PROGRAMS += \
     known/traces/device_scatter_padding \
     known/traces/device_self \
     known/traces/device_window \
+    known/traces/external_complex \
     known/traces/external_long_double \
     known/traces/external_pair \
     known/traces/external_pieces \

@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # A bug excuses a failure only by its condition, its symptom and its trace. Also -compare.
+# Each test changes its own copy of the settings, as meant.
+# shellcheck disable=SC2030,SC2031
 
 load runner
 

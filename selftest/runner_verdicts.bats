@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # Whatever happens to a launch, each cell gets one true verdict and no failure vanishes.
+# Each test changes its own copy of the settings, as meant.
+# shellcheck disable=SC2030,SC2031
 
 load runner
 
