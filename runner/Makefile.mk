@@ -90,6 +90,7 @@ runner_librunner_la_SOURCES += \
     runner/supervise/probe.c runner/supervise/probe.h \
     runner/supervise/progress.c runner/supervise/progress.h \
     runner/supervise/recognition.c runner/supervise/recognition.h \
+    runner/supervise/retrial.c runner/supervise/retrial.h \
     runner/supervise/scratch.c runner/supervise/scratch.h \
     runner/supervise/site.c runner/supervise/site.h \
     runner/supervise/supervisor.c runner/supervise/supervisor.h \

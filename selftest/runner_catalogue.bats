@@ -13,6 +13,8 @@ echo ran >>"${0%/*}/traced"
 echo 'the trace begins'
 [ "$TRACE" = passes ] && exit
 [ "$TRACE" = dies ] && exit 3
+[ "$TRACE" = refused ] && echo 'MPI returns an error' && exit 1
+[ "$TRACE" = slow ] && sleep 3 && exit
 echo 'the result is wrong' && exit 1
 END
     printf '%s\n' '[old]' 'title  Sums are <wrong>' 'class disputed' 'upstream https://example.org/1' \
@@ -58,6 +60,16 @@ END
     expect 1 "FAILED; " "${OURS[@]}" -known=auto
 }
 
+@test "a trace's crash is no error, its error is no crash, and a slow one is no hang" {
+    export FAKE_FAULTS=fail@$CELL
+    catalogue 'op=sum  check,error,hang'
+    TRACE=refused expect 0 "1 known, 0 new" "${OURS[@]}" -known=auto
+    TRACE=dies expect 1 "FAILED; " "${OURS[@]}" -known=auto
+    TRACE=slow expect 1 "FAILED; " "${OURS[@]}" -known=auto
+    catalogue 'op=sum  check,crash'
+    TRACE=refused expect 1 "FAILED; " "${OURS[@]}" -known=auto
+}
+
 @test "a trace runs with each profile's settings" {
     catalogue 'op=sum  check'
     printf 'mended env=TRACE=passes\nbroken env=TRACE=fails\n' >profiles
@@ -75,17 +87,26 @@ END
 @test "damage to the heap fails no other cell, and a cell that fails by itself still does" {
     local next=${CELL/one/two}
     catalogue 'pair=host/host count=2 op=sum  check' 'heap overruns'
-    FAKE_FAULTS=damage@$CELL expect 0 "288 passed, 0 failed" "${OURS[@]}" -known=auto
+    FAKE_FAULTS=damage@$CELL expect 0 "288 passed, 1 failed" "${OURS[@]}" -known=auto
+    cells 1 '.axes.phase == "between" and .bug == "old"'
+    FAKE_FAULTS=damage@$CELL expect 1 "288 passed, 1 failed" "${OURS[@]}"
     FAKE_FAULTS="damage@$CELL crash@$next" expect 1 "287 passed, 1 failed" "${OURS[@]}" -known=auto
     FAKE_FAULTS=damage@$next expect 0 "1 known, 0 new" "${OURS[@]}" -known=auto
     FAKE_FAULTS=crash@finish expect 1 "1 known, 1 new" "${OURS[@]}" -known=auto
     TRACE=passes FAKE_FAULTS=damage@$CELL expect 1 "287 passed, 1 failed" "${OURS[@]}" -known=auto
 }
 
+@test "a failure that is in doubt stands if the time is up before its second try" {
+    catalogue 'pair=host/host count=2  check' 'heap overruns'
+    FAKE_FAULTS='hang@fake/two/*' MPITEST_TIMEOUT=3 expect 1 "1 passed, 1 failed" "${OURS[@]}" \
+        -only="$CELL" -only="${CELL/one/two}" -budget=2s
+}
+
 @test "a silent death just before a bug's cell is blamed on no other, unless it keeps happening" {
     catalogue 'test=fake/one pair=host/host count=0 op=max  crash'
     export TRACE=dies
-    FAKE_FAULTS=vanish-once@$CELL expect 0 "288 passed" "${OURS[@]}" -known=auto
+    FAKE_FAULTS=vanish-once@$CELL expect 0 "1 known, 0 new" "${OURS[@]}" -known=auto
+    cells 288 '.status == "pass"'
     FAKE_FAULTS=vanish@$CELL expect 1 "287 passed, 1 failed" "${OURS[@]}" -known=auto
 }
 
@@ -120,6 +141,40 @@ END
     FAKE_COUNTS=5 FAKE_FAULTS='fail@*even=device*op=max' expect 0 "40 known, 0 new" -known=known
     FAKE_FAULTS='touch@*even=device*op=max' expect 1 "FAILED; " -known=known
     FAKE_FAULTS='fail@*even=host*op=max' expect 1 "FAILED; " -known=known
+}
+
+@test "a rule about cells, or about a job's end, excuses no job that cannot start" {
+    local clause
+    FAKE_FAULTS=crash@finish expect 1 "Wrote 1 rule" -write-known=known
+    FAKE_FAULTS=crash@finish expect 0 "1 known, 0 new" -known=known
+    FAKE_FAULTS=crash@start expect 1 "FAILED; " -known=known
+    for clause in memory!=device op!=max 'bytes<=8'; do
+        echo "* $clause crash old" >known
+        expect 1 "FAILED; " -report=results/latest -known=known
+    done
+}
+
+@test "a slip that would widen a rule is refused, or named" {
+    export FAKE_FAULTS=fail@$CELL
+    echo '* check op=max ticket' >known
+    expect 2 "known:1: write 'op=max' before the symptoms" -known=known
+    echo '* fail op=max ticket' >known
+    expect 0 "known:1: 'op=max' is read as the reason" -known=known
+    echo '* op!=max even!=hots check ticket' >known
+    expect 0 "known:1: 'even!=hots' rules out no cell" -known=known
+}
+
+@test "-compare counts a job that no longer starts or ends, and an error that turns into wrong data" {
+    expect 0 "" -results=good
+    FAKE_FAULTS=crash@start expect 1 "" -results=start
+    FAKE_FAULTS=crash@finish expect 1 "" -results=finish
+    expect 1 "288 that ran in the first did not run in the last" -compare=good,start
+    expect 1 "WORSE: 1 " -compare=good,finish
+    expect 0 "1 that failed now pass" -compare=finish,good
+    FAKE_FAULTS=touch@$CELL expect 1 "" -results=loud
+    FAKE_FAULTS=corrupt@$CELL expect 1 "" -results=silent
+    expect 0 "Newly fails 1 cell, of which 1 had failed without wrong data" -compare=loud,silent
+    expect 0 "Got worse: nothing" -compare=silent,loud
 }
 
 @test "-compare says what got worse, what was fixed and what still fails" {

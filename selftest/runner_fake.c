@@ -134,6 +134,8 @@ static void run_cell(const char *id)
         send("end\t%s\tcrash\t8\t0.001\trank 1: SIGSEGV: the CPU read or wrote device memory", id);
     else if (has("fail", id) || has("abort", id))
         send("end\t%s\tfail\t0\t0.5\twrong \"bytes\" %%n \xff", id);
+    else if (has("corrupt", id))
+        send("end\t%s\tfail\t8\t0.001\trank 0: receive buffer (host): payload element 0", id);
     else if (has("skip", id))
         send("end\t%s\tskip\t0\t0\tno room for %zu bytes", id, strlen(id));
     else

@@ -1,6 +1,6 @@
 /* What the traces share. Each is plain MPI, and exits non-zero or dies while its bug is there:
  *     mpicc NAME.c && mpiexec -n RANKS ./a.out
- * MPI errors are fatal by default, so the calls need no checks. */
+ * An MPI error ends the job, so the calls need no checks. */
 #ifndef KNOWN_TRACE_H
 #define KNOWN_TRACE_H
 
@@ -22,12 +22,33 @@ static inline void say_it_begins(void)
     fflush(stdout);
 }
 
+static inline void say_it_is_refused(MPI_Comm *comm, int *code, ...)
+{
+    /* Some MPIs write more than they may. */
+    static char text[16 * MPI_MAX_ERROR_STRING];
+    const double seconds_to_print = 0.2;
+    int length = 0;
+
+    MPI_Error_string(*code, text, &length);
+    printf(TRACE_IS_REFUSED ": %s\n", text);
+    fflush(stdout);
+    /* A launcher may drop what a job says just before it aborts. */
+    for (const double since = MPI_Wtime(); MPI_Wtime() - since < seconds_to_print;)
+        continue;
+    MPI_Abort(*comm, 1);
+}
+
 static inline int start(void)
 {
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
     int rank = 0;
 
     open_gpu();
     MPI_Init(NULL, NULL);
+    MPI_Comm_create_errhandler(say_it_is_refused, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+    MPI_Errhandler_free(&handler);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     say_it_begins();
     /* A crash must not overtake those words. */

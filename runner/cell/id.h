@@ -7,6 +7,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Only a failure outside the cells has it: start, between or finish. */
+#define PHASE_AXIS "phase"
+
 struct axis {
     const char *name, *value;
 };

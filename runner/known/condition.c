@@ -138,8 +138,17 @@ static bool compares(const struct clause *clause, const struct verdict *cell)
     return clause->relation == AT_LEAST ? number >= clause->number : number <= clause->number;
 }
 
-static bool holds_for(const struct clause *clause, const struct verdict *cell)
+/* A failure outside the cells has no memory, size or layout: not even the default one. */
+static bool is_beside_the_point(const struct clause *clause, const struct cell_id *id)
 {
+    return id_has(id, PHASE_AXIS) && !id_has(id, clause->fact) && !is_about(clause, FACT_TEST) &&
+           !is_about(clause, FACT_BUG) && !is_about(clause, "profile");
+}
+
+bool clause_holds_for(const struct clause *clause, const struct verdict *cell)
+{
+    if (is_beside_the_point(clause, cell->id))
+        return false;
     if (cell->status == STATUS_BLOCKED && is_about_layouts(clause))
         return false;
     if (clause->relation == AT_LEAST || clause->relation == AT_MOST)
@@ -149,13 +158,13 @@ static bool holds_for(const struct clause *clause, const struct verdict *cell)
 
 bool clause_holds(const struct clause *clause, const struct cell_id *id)
 {
-    return holds_for(clause, &(struct verdict){ STATUS_BLOCKED, .id = id });
+    return clause_holds_for(clause, &(struct verdict){ STATUS_BLOCKED, .id = id });
 }
 
 bool condition_holds_for(const GPtrArray *condition, const struct verdict *verdict)
 {
     for (guint i = 0; i < condition->len; i++) {
-        if (!holds_for(condition->pdata[i], verdict))
+        if (!clause_holds_for(condition->pdata[i], verdict))
             return false;
     }
     return true;

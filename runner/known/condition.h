@@ -47,6 +47,7 @@ bool condition_holds(const GPtrArray *condition, const struct cell_id *id);
 /* The same, but its layouts may turn out to have any traits. */
 bool condition_may_hold(const GPtrArray *condition, const struct cell_id *id);
 bool condition_may_hold_in(const GPtrArray *condition, const char *test);
+bool clause_holds_for(const struct clause *clause, const struct verdict *cell);
 bool condition_holds_for(const GPtrArray *condition, const struct verdict *verdict);
 
 #endif

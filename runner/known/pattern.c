@@ -182,6 +182,15 @@ bool pattern_expects_status(const struct pattern *pattern, enum status status)
     return false;
 }
 
+bool pattern_is_only_statuses(const struct pattern *pattern)
+{
+    for (guint i = 0; i < pattern->expected->len; i++) {
+        if (g_array_index(pattern->expected, struct expected, i).kind != MTEST_NO_SYMPTOM)
+            return false;
+    }
+    return pattern->condition->len == 0;
+}
+
 bool pattern_names_symptom(const struct pattern *pattern, enum mtest_symptom kind)
 {
     for (guint i = 0; i < pattern->expected->len; i++) {

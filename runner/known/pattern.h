@@ -17,6 +17,8 @@ void pattern_clear(struct pattern *pattern);
 
 /* Whether some failure with this status is expected. */
 bool pattern_expects_status(const struct pattern *pattern, enum status status);
+/* With no clause and no kind of symptom, as every rule of the first release was. */
+bool pattern_is_only_statuses(const struct pattern *pattern);
 bool pattern_names_symptom(const struct pattern *pattern, enum mtest_symptom kind);
 bool pattern_expects(const struct pattern *pattern, const struct verdict *failure);
 bool pattern_matches(const struct pattern *pattern, const struct verdict *failure);

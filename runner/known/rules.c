@@ -19,6 +19,19 @@ static void rule_free(void *data)
     g_free(rule);
 }
 
+/* A clause behind the symptoms would be taken for the reason, and narrow nothing. */
+static bool check_reason(const struct rule *rule, const char *word, GError **error)
+{
+    if (!strpbrk(word, "=<>") || !g_regex_match_simple("^\\w+(!=|[=<>])", word, G_REGEX_RAW, 0))
+        return true;
+    if (!pattern_is_only_statuses(&rule->pattern))
+        return set_error(error, "write '%s' before the symptoms, or begin the reason otherwise",
+                         word);
+    print_warning("%s: '%s' is read as the reason; a clause goes before the status", rule->place,
+                  word);
+    return true;
+}
+
 static bool read_rule(const char *line, const char *place, void *rules, GError **error)
 {
     if (line[0] == '#')
@@ -40,7 +53,7 @@ static bool read_rule(const char *line, const char *place, void *rules, GError *
                          "a known failure is 'GLOB [CLAUSE...] SYMPTOM[,SYMPTOM] REASON', not '%s'",
                          line);
     rule->reason = g_strjoinv(" ", (char **)rest);
-    return true;
+    return check_reason(rule, *rest, error);
 }
 
 struct known *known_read(const char *value, GError **error)

@@ -99,9 +99,9 @@ struct cell *plan_add_outside(struct plan *plan, const struct job *job, const ch
 {
     g_autoptr(GString) id = g_string_new(NULL);
 
-    g_string_printf(id, "%s/phase=%s", job->id, phase);
+    g_string_printf(id, "%s/" PHASE_AXIS "=%s", job->id, phase);
     for (unsigned time = 2; g_hash_table_contains(plan->cells, id->str); time++)
-        g_string_printf(id, "%s/phase=%s/time=%u", job->id, phase, time);
+        g_string_printf(id, "%s/" PHASE_AXIS "=%s/time=%u", job->id, phase, time);
     return plan_add_stray(plan, id->str);
 }
 

@@ -107,11 +107,22 @@ static void add_table(GString *html, const struct comparison *comparison)
 static char *verdict_of(const struct comparison *comparison)
 {
     const guint worse = comparison->changes[CHANGE_NEW]->len;
+    const guint lost =
+        comparison->changes[CHANGE_MISSING]->len + comparison->changes[CHANGE_SKIPPED]->len;
+    GString *text = g_string_new(NULL);
 
-    return g_strdup_printf(
-        "%s: %u cells that passed in the first run fail in the last, and %u that "
-        "failed now pass.",
-        worse > 0 ? "WORSE" : "NO WORSE", worse, comparison->changes[CHANGE_FIXED]->len);
+    g_string_printf(text,
+                    "%s: %u cells that passed in the first run fail in the last, and %u that "
+                    "failed now pass.",
+                    worse > 0 ? "WORSE" : "NO WORSE", worse,
+                    comparison->changes[CHANGE_FIXED]->len);
+    if (comparison->silenced > 0)
+        g_string_append_printf(
+            text, " But %" G_GUINT64_FORMAT " that failed in another way now get wrong data.",
+            comparison->silenced);
+    if (lost > 0)
+        g_string_append_printf(text, " %u that ran in the first did not run in the last.", lost);
+    return g_string_free(text, FALSE);
 }
 
 static bool save_page(const struct comparison *comparison, const char *path, GError **error)

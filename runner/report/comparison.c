@@ -36,6 +36,8 @@ static void run_clear(void *data)
     g_free(run->platform);
     run_info_clear(&run->info);
     g_clear_pointer(&run->cells, g_hash_table_unref);
+    g_clear_pointer(&run->wrong, g_hash_table_unref);
+    g_clear_pointer(&run->strays, g_hash_table_unref);
 }
 
 const struct compared_run *comparison_run(const struct comparison *comparison, guint place)
@@ -43,17 +45,29 @@ const struct compared_run *comparison_run(const struct comparison *comparison, g
     return &g_array_index(comparison->runs, struct compared_run, place);
 }
 
-static void put_cell(const struct loading *loading, const char *id, struct cause *outcome)
+static char *shared_id(const struct loading *loading, const char *id)
 {
-    g_hash_table_insert(loading->run->cells,
-                        g_string_chunk_insert_const(loading->comparison->ids, id), outcome);
-    loading->run->ran += outcome != &skipped;
+    return g_string_chunk_insert_const(loading->comparison->ids, id);
 }
 
-static bool take_cell(const struct verdict *verdict, void *loading, GError **error G_GNUC_UNUSED)
+static void put_cell(struct compared_run *run, char *id, struct cause *outcome)
 {
+    g_hash_table_insert(run->cells, id, outcome);
+    run->ran += outcome != &skipped;
+}
+
+static bool take_cell(const struct verdict *verdict, void *data, GError **error G_GNUC_UNUSED)
+{
+    const struct loading *loading = data;
+    char *id = shared_id(loading, verdict->id->text);
+
     if (!status_is_failure(verdict->status))
-        put_cell(loading, verdict->id->text, verdict->status == STATUS_PASS ? &passed : &skipped);
+        put_cell(loading->run, id, verdict->status == STATUS_PASS ? &passed : &skipped);
+    if (symptom_is_wrong_data(&verdict->symptom))
+        g_hash_table_add(loading->run->wrong, id);
+    /* Where a bug's damage strikes later is chance, and its own cells speak for it. */
+    if (verdict->near && (!verdict->bug || id_is(verdict->id, PHASE_AXIS, "start")))
+        g_hash_table_insert(loading->run->strays, id, shared_id(loading, verdict->near));
     return true;
 }
 
@@ -82,6 +96,8 @@ static bool load_run(struct loading loading, const char *folder, GHashTable *bug
 
     run->folder = g_strdup(folder);
     run->cells = g_hash_table_new(NULL, NULL);
+    run->wrong = g_hash_table_new(NULL, NULL);
+    run->strays = g_hash_table_new(NULL, NULL);
     if (!run_info_load(&run->info, folder, error) ||
         !journal_read(folder, CELLS_FILE, take_cell, &loading, NULL, error))
         return false;
@@ -93,7 +109,7 @@ static bool load_run(struct loading loading, const char *folder, GHashTable *bug
         struct cause *cause = cause_of(loading.comparison, bugs, finding);
 
         for (guint i = 0; i < finding->ids->len; i++)
-            put_cell(&loading, finding->ids->pdata[i], cause);
+            put_cell(run, shared_id(&loading, finding->ids->pdata[i]), cause);
     }
     return findings != NULL;
 }
@@ -106,6 +122,25 @@ static bool has_run(const struct cause *outcome)
 static bool has_failed(const struct cause *outcome)
 {
     return has_run(outcome) && outcome != &passed;
+}
+
+/* A job that starts and ends well leaves no record of that, but the cells that it ran do. */
+static void pass_phases(struct compared_run *run, GHashTable *others_strays)
+{
+    GHashTableIter each;
+    void *id, *near;
+
+    for (g_hash_table_iter_init(&each, others_strays); g_hash_table_iter_next(&each, &id, &near);) {
+        if (!g_hash_table_contains(run->cells, id) &&
+            has_run(g_hash_table_lookup(run->cells, near)))
+            put_cell(run, id, &passed);
+    }
+}
+
+static bool has_turned_silent(const struct comparison *comparison, const char *id)
+{
+    return !g_hash_table_contains(comparison_run(comparison, 0)->wrong, id) &&
+           g_hash_table_contains(comparison_run(comparison, comparison->runs->len - 1)->wrong, id);
 }
 
 static void judge_cell(struct comparison *comparison, char *id, struct cause *first,
@@ -124,6 +159,9 @@ static void judge_cell(struct comparison *comparison, char *id, struct cause *fi
     } else if (first != &passed && last == &passed) {
         first->fixed++;
         g_ptr_array_add(comparison->changes[CHANGE_FIXED], id);
+    } else if (first != last && has_turned_silent(comparison, id)) {
+        last->silenced++;
+        comparison->silenced++;
     }
 }
 
@@ -172,6 +210,11 @@ bool comparison_make(struct comparison *comparison, char *const *folders, GError
         if (!load_run((struct loading){ comparison, run }, folders[i], bugs, error))
             return false;
     }
+
+    struct compared_run *first = &g_array_index(comparison->runs, struct compared_run, 0);
+    struct compared_run *last = first + comparison->runs->len - 1;
+    pass_phases(first, last->strays);
+    pass_phases(last, first->strays);
     judge(comparison);
     return true;
 }
@@ -193,10 +236,10 @@ void comparison_clear(struct comparison *comparison)
 static guint64 weight_of(const struct cause *cause, guint last, enum fate fate)
 {
     if (fate == GOT_WORSE)
-        return cause->worse;
+        return cause->worse + cause->silenced;
     if (fate == WAS_FIXED)
         return cause->failed[last] == 0 ? cause->fixed : 0;
-    return cause->worse == 0 ? cause->failed[last] : 0;
+    return cause->worse + cause->silenced == 0 ? cause->failed[last] : 0;
 }
 
 static char *cells_text(guint64 count)
@@ -210,13 +253,19 @@ static char *sentence_of(const struct cause *cause, guint last, enum fate fate)
     const guint64 weight = weight_of(cause, last, fate);
     const guint64 others =
         fate == WAS_FIXED ? cause->failed[0] - weight : cause->failed[last] - weight;
+    const char *rest_of_fixed =
+        cause->is_bug ? "now fail for another reason" : "of its cells still fail";
     g_autofree char *cells = cells_text(weight);
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "%s %s%s", cause->sentence, leads[fate], cells);
+    if (fate == GOT_WORSE && cause->silenced > 0)
+        g_string_append_printf(text,
+                               ", of which %" G_GUINT64_FORMAT " had failed without wrong data",
+                               cause->silenced);
     if (others > 0)
         g_string_append_printf(text, "; %" G_GUINT64_FORMAT " more %s", others,
-                               fate == WAS_FIXED ? "of its cells still fail" : "failed before too");
+                               fate == WAS_FIXED ? rest_of_fixed : "failed before too");
     if (fate != WAS_FIXED && cause->fixed > 0)
         g_string_append_printf(text, "; %" G_GUINT64_FORMAT " that it failed now pass",
                                cause->fixed);

@@ -27,15 +27,18 @@ extern const char *const fate_headings[FATE_COUNT];
 struct cause {
     char *sentence;
     bool is_bug;
-    guint64 *failed; /* for each run, among the judged cells */
-    guint64 worse;   /* fail by it in the last, and passed in the first */
-    guint64 fixed;   /* failed by it in the first, and pass in the last */
+    guint64 *failed;  /* for each run, among the judged cells */
+    guint64 worse;    /* fail by it in the last, and passed in the first */
+    guint64 fixed;    /* failed by it in the first, and pass in the last */
+    guint64 silenced; /* get wrong data from it in the last, and failed aloud in the first */
 };
 
 struct compared_run {
     char *folder, *platform;
     struct run_info info;
     GHashTable *cells;
+    GHashTable *wrong;  /* the cells that got wrong data */
+    GHashTable *strays; /* for a failure outside the cells, the cell nearest to it */
     guint64 ran;
 };
 
@@ -43,7 +46,7 @@ struct comparison {
     GArray *runs;
     GStringChunk *ids;
     GPtrArray *causes;
-    guint64 judged;
+    guint64 judged, silenced;
     GPtrArray *changes[CHANGE_COUNT];
 };
 

@@ -17,7 +17,7 @@ static const struct rule *rule_for_blocked(const struct rehearing *rehearing,
     g_autofree struct cell_id *cause = id_parse(cell->blocked_by);
 
     /* What excuses a program's start is about all of its cells. */
-    return rule && (id_has(cause, "phase") || rule_covers(rule, cell)) ? rule : NULL;
+    return rule && (id_has(cause, PHASE_AXIS) || rule_covers(rule, cell)) ? rule : NULL;
 }
 
 static const struct rule *rule_for(const struct rehearing *rehearing, const struct verdict *failure)
@@ -26,7 +26,7 @@ static const struct rule *rule_for(const struct rehearing *rehearing, const stru
         return rule_for_blocked(rehearing, failure);
 
     const struct rule *rule = known_rule(rehearing->known, failure);
-    if (rule || !failure->near || id_is(failure->id, "phase", "start") ||
+    if (rule || !failure->near || id_is(failure->id, PHASE_AXIS, "start") ||
         failure->status == STATUS_TIMEOUT)
         return rule;
 

@@ -22,6 +22,7 @@ struct report {
     struct rehearing rehearing;
     struct rule_use rules;
     struct evidence evidence;
+    bool has_bugs;
     GError *error;
 };
 
@@ -58,6 +59,7 @@ static bool take_cell(const struct verdict *stored, void *data, GError **error G
     const struct verdict verdict =
         report->options->judges_anew ? rehearing_judge(&report->rehearing, stored) : *stored;
 
+    report->has_bugs |= stored->bug != NULL;
     digest_take(&report->digest, &verdict);
     summary_take(&report->summary, &verdict);
     rule_use_take(&report->rules, &verdict);
@@ -245,8 +247,6 @@ static struct known *read_known(struct report *report)
     struct known *known = known_read(option_value(options, OPTION_KNOWN),
                                      options->judges_anew ? first_error(report) : NULL);
 
-    if (known && known->takes_bugs && options->judges_anew && report->digest.traces->len == 0)
-        print_warning("that run recognised no bug, so -known=auto sets nothing aside");
     return known ? known : known_read(NULL, NULL);
 }
 
@@ -268,6 +268,9 @@ enum exit_status report_all(const struct results *results, const struct options 
     if (!is_refused &&
         journal_read(results->folder, CELLS_FILE, take_cell, &report, NULL, first_error(&report)))
         write_and_print(&report);
+    if (known->takes_bugs && options->judges_anew && !report.has_bugs &&
+        totals_failed(&report.digest.totals) > 0)
+        print_warning("that run recognised no bug, so -known=auto sets nothing aside");
 
     const enum exit_status status = is_refused ? EXIT_NO_VERDICT : conclude(&report, earlier);
     if (is_refused)

@@ -93,6 +93,15 @@ static void add_seen(const struct draft *draft, const char *axis, GPtrArray *con
     }
 }
 
+static bool is_outside_cells(const struct draft *draft)
+{
+    for (guint i = 0; i < draft->failed->len; i++) {
+        if (id_has(draft->failed->pdata[i], PHASE_AXIS))
+            return true;
+    }
+    return false;
+}
+
 static void keep_last_if_all_fail(const struct draft *draft)
 {
     if (count_meeting(draft->condition, draft->failed) < draft->failed->len)
@@ -132,6 +141,9 @@ static void choose_condition(const struct draft *draft)
         words_add(condition_add(draft->condition, FACT_BUG), "%s", finding->bug);
         return;
     }
+    /* A crash at the end of a job must not excuse one at its start. */
+    if (is_outside_cells(draft))
+        add_seen(draft, PHASE_AXIS, draft->condition);
     if (finding->tests->len > 1)
         words_extend(condition_add(draft->condition, FACT_TEST), finding->tests);
     for (guint i = 0; i < finding->when->len; i++) {

@@ -5,12 +5,13 @@
 #define STALE_FILE "stale-rules.txt"
 #define WIDE_FILE "wide-rules.txt"
 
-enum { PRINTED_STALE = 5, PRINTED_WIDE = 3, MANY_PASSES = 10 };
+enum { PRINTED_STALE = 5, PRINTED_WIDE = 3, MANY_PASSES = 10, WATCHED_CLAUSES = 64 };
 
 /* Of the cells that a rule covers. */
 struct tally {
     const struct rule *rule;
     guint64 ran, passed, expected;
+    guint64 telling; /* a bit for each clause that has ruled out a cell */
 };
 
 void rule_use_open(struct rule_use *use, const struct known *known)
@@ -18,6 +19,20 @@ void rule_use_open(struct rule_use *use, const struct known *known)
     *use = (struct rule_use){ known, g_new0(struct tally, known->rules->len + 1) };
     for (guint i = 0; i < known->rules->len; i++)
         use->tallies[i].rule = known->rules->pdata[i];
+}
+
+static bool holds(struct tally *tally, const struct verdict *verdict)
+{
+    const GPtrArray *condition = tally->rule->pattern.condition;
+    bool all_hold = true;
+
+    for (guint i = 0; i < condition->len; i++) {
+        if (!clause_holds_for(condition->pdata[i], verdict)) {
+            tally->telling |= G_GUINT64_CONSTANT(1) << i % WATCHED_CLAUSES;
+            all_hold = false;
+        }
+    }
+    return all_hold;
 }
 
 void rule_use_take(struct rule_use *use, const struct verdict *verdict)
@@ -28,7 +43,7 @@ void rule_use_take(struct rule_use *use, const struct verdict *verdict)
         struct tally *tally = &use->tallies[g_array_index(places, guint, i)];
         const struct pattern *pattern = &tally->rule->pattern;
 
-        if (!condition_holds_for(pattern->condition, verdict))
+        if (!holds(tally, verdict))
             continue;
         tally->ran++;
         tally->passed += verdict->status == STATUS_PASS;
@@ -87,6 +102,23 @@ static void list_wide(const struct rule_use *use, GString *all)
     }
 }
 
+/* A misspelt name makes `=` hold for no cell, which is safe, but `!=` for all. */
+static void warn_of_idle_clauses(const struct tally *tally)
+{
+    const GPtrArray *condition = tally->rule->pattern.condition;
+
+    for (guint i = 0; tally->expected > 0 && i < condition->len; i++) {
+        const struct clause *clause = condition->pdata[i];
+
+        if (clause->relation == IS_NONE_OF && !(tally->telling >> i % WATCHED_CLAUSES & 1)) {
+            g_autofree char *word = clause_word(clause);
+
+            print_warning("%s: '%s' rules out no cell of this run; check its spelling",
+                          tally->rule->place, word);
+        }
+    }
+}
+
 static bool save_list(const char *folder, const char *name, const GString *text, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -101,6 +133,8 @@ bool rule_use_report(const struct rule_use *use, const char *folder, bool verbos
     list_stale(use, true, verbose, stale);
     list_stale(use, false, verbose, stale);
     list_wide(use, wide);
+    for (const struct tally *tally = use->tallies; tally->rule; tally++)
+        warn_of_idle_clauses(tally);
     return use->known->rules->len == 0 || !folder ||
            (save_list(folder, STALE_FILE, stale, error) &&
             save_list(folder, WIDE_FILE, wide, error));

@@ -13,10 +13,11 @@ static void waiting_free(void *data)
     g_free(data);
 }
 
-struct docket docket_new(struct ledger *ledger, const struct job *job)
+struct docket docket_new(struct ledger *ledger, const struct job *job, GPtrArray *retrials)
 {
     return (struct docket){ ledger,
                             job,
+                            retrials,
                             g_ptr_array_new_with_free_func(waiting_free),
                             g_hash_table_new(NULL, NULL),
                             g_ptr_array_new(),
@@ -91,13 +92,20 @@ static void settle_one(struct docket *docket, const struct waiting *waiting, str
     struct ledger *ledger = docket->ledger;
     struct cell *cell = waiting->cell;
 
-    if (waiting->is_late)
+    if (waiting->is_late) {
         ledger_record_stray(ledger, (struct stray){ "between", cell, true, NULL }, verdict);
-    else if (waiting->damaging > 0 && !ledger_can_explain(ledger, cell, verdict) &&
-             damage_among(docket, waiting->damaging))
+        return;
+    }
+
+    const struct bug *damage = waiting->damaging > 0 && !ledger_can_explain(ledger, cell, verdict)
+                                   ? damage_among(docket, waiting->damaging)
+                                   : NULL;
+    if (damage) {
         g_hash_table_add(docket->doubted, cell);
-    else if (cell->status == STATUS_PENDING)
+        retrials_add(docket->retrials, (struct retrial){ cell, damage, NULL }, &verdict);
+    } else if (cell->status == STATUS_PENDING) {
         ledger_record(ledger, cell, verdict);
+    }
 }
 
 void docket_settle(struct docket *docket, const char *log)

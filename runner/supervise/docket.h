@@ -3,18 +3,19 @@
 #ifndef RUNNER_SUPERVISE_DOCKET_H
 #define RUNNER_SUPERVISE_DOCKET_H
 
-#include "runner/supervise/ledger.h"
+#include "runner/supervise/retrial.h"
 
 struct docket {
     struct ledger *ledger;
     const struct job *job;
+    GPtrArray *retrials; /* the job's */
     GPtrArray *waiting;
     GHashTable *by_cell;
     GPtrArray *damaging; /* the bugs that may have damaged the ranks so far */
     GHashTable *doubted; /* cells that failed after such damage, and so run again */
 };
 
-struct docket docket_new(struct ledger *ledger, const struct job *job);
+struct docket docket_new(struct ledger *ledger, const struct job *job, GPtrArray *retrials);
 void docket_clear(struct docket *docket);
 
 /* Records the verdict, or keeps a copy. A crash is always kept, since its backtrace may follow. */

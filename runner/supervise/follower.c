@@ -19,7 +19,8 @@ static void touch_free(void *data)
     g_free(touch);
 }
 
-void launch_init(struct launch *launch, struct ledger *ledger, const struct job *job)
+void launch_init(struct launch *launch, struct ledger *ledger, const struct job *job,
+                 GPtrArray *retrials)
 {
     *launch = (struct launch){
         .ledger = ledger,
@@ -31,7 +32,7 @@ void launch_init(struct launch *launch, struct ledger *ledger, const struct job 
         .notes = g_hash_table_new_full(NULL, NULL, NULL, array_free),
         .traits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .touches = g_hash_table_new_full(NULL, NULL, NULL, touch_free),
-        .docket = docket_new(ledger, job),
+        .docket = docket_new(ledger, job, retrials),
     };
 }
 

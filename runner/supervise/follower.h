@@ -49,7 +49,8 @@ struct launch {
     bool restarts; /* it has ended itself, to go on in a new launch */
 };
 
-void launch_init(struct launch *launch, struct ledger *ledger, const struct job *job);
+void launch_init(struct launch *launch, struct ledger *ledger, const struct job *job,
+                 GPtrArray *retrials);
 void launch_clear(struct launch *launch);
 
 /* Runs the command; false after an error. The last verdict may still be held afterwards. */

@@ -15,6 +15,7 @@
 struct matrix {
     struct ledger *ledger;
     const struct job *job;
+    GPtrArray *retrials;
     GPtrArray *asked;     /* the cells of this launch */
     unsigned fruitless;   /* launches in a row that died outside a cell before any had ended */
     struct cell *outside; /* the latest failure outside a cell */
@@ -261,8 +262,8 @@ static void record_outside(struct matrix *matrix, const struct launch *launch,
 }
 
 /* On an abort a launcher may drop the last events, and with them the start of the guilty cell. */
-static bool may_be_next_cells_doing(const struct matrix *matrix, struct cell *victim,
-                                    struct verdict verdict)
+static bool retries_for_next_cell(const struct matrix *matrix, struct cell *victim,
+                                  struct verdict verdict)
 {
     struct ledger *ledger = matrix->ledger;
     guint place = 0;
@@ -270,8 +271,14 @@ static bool may_be_next_cells_doing(const struct matrix *matrix, struct cell *vi
     if (!g_ptr_array_find(matrix->asked, victim, &place) || place + 1 == matrix->asked->len ||
         victim->losses + 1 >= MAX_LOSSES || ledger_can_explain(ledger, victim, verdict))
         return false;
-    return recognition_foresees_death(ledger->work.recognition, matrix->asked->pdata[place + 1],
-                                      &ledger->error);
+
+    const struct cell *next = matrix->asked->pdata[place + 1];
+    const struct bug *bug = recognition_deadly_bug(ledger->work.recognition, next, &ledger->error);
+    if (bug) {
+        victim->losses++;
+        retrials_add(matrix->retrials, (struct retrial){ victim, bug, next }, &verdict);
+    }
+    return bug != NULL;
 }
 
 static void record_death(struct matrix *matrix, struct launch *launch, const struct ending *ending,
@@ -307,10 +314,8 @@ static void record_death(struct matrix *matrix, struct launch *launch, const str
         verdict.seconds = (double)(g_get_monotonic_time() - launch->opened) / G_USEC_PER_SEC;
     matrix->fruitless = 0;
     if (verdict.status == STATUS_CRASH && !launch->crash && !touch &&
-        may_be_next_cells_doing(matrix, victim, verdict)) {
-        victim->losses++;
+        retries_for_next_cell(matrix, victim, verdict))
         return;
-    }
     docket_add(&launch->docket, victim, verdict);
     docket_settle(&launch->docket, log);
     learn_from_death(matrix->ledger, victim);
@@ -363,8 +368,8 @@ static void settle(struct matrix *matrix, struct launch *launch, const struct co
 
 void matrix_job_run(struct ledger *ledger, const struct job *job)
 {
-    g_autoptr(GPtrArray) asked = g_ptr_array_new();
-    struct matrix matrix = { .ledger = ledger, .job = job, .asked = asked };
+    g_autoptr(GPtrArray) asked = g_ptr_array_new(), retrials = retrials_new();
+    struct matrix matrix = { .ledger = ledger, .job = job, .retrials = retrials, .asked = asked };
 
     mark_crashers(ledger, job);
     while (ledger_wants_job(ledger, job) && ledger_may_start(ledger)) {
@@ -372,10 +377,11 @@ void matrix_job_run(struct ledger *ledger, const struct job *job)
         struct launch launch;
         struct ending ending;
 
-        launch_init(&launch, ledger, job);
+        launch_init(&launch, ledger, job, retrials);
         if (launch_follow(&launch, &command, &ending) && ending.how != ENDING_STOPPED)
             settle(&matrix, &launch, &command, &ending);
         launch_settle(&launch, command.folder, NULL);
         launch_clear(&launch);
     }
+    retrials_close(retrials, ledger);
 }

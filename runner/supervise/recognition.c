@@ -93,8 +93,8 @@ bool recognition_needs_trace(const struct recognition *recognition, const struct
     return presence == UNTRIED;
 }
 
-bool recognition_foresees_death(struct recognition *recognition, const struct cell *cell,
-                                GError **error)
+const struct bug *recognition_deadly_bug(struct recognition *recognition, const struct cell *cell,
+                                         GError **error)
 {
     const GPtrArray *bugs = bugs_in(recognition, cell->test->name);
     g_autofree struct cell_id *id = id_parse(cell->id);
@@ -102,9 +102,9 @@ bool recognition_foresees_death(struct recognition *recognition, const struct ce
     for (guint i = 0; i < bugs->len; i++) {
         if (bug_may_strike(bugs->pdata[i], id, STATUS_CRASH) &&
             bug_is_present(recognition, bugs->pdata[i], cell->test->job, error))
-            return true;
+            return bugs->pdata[i];
     }
-    return false;
+    return NULL;
 }
 
 bool recognition_foresees_hang(const struct recognition *recognition, const struct cell *cell)

@@ -30,9 +30,9 @@ const struct bug *recognise(struct recognition *recognition, const struct job *j
 bool recognition_needs_trace(const struct recognition *recognition, const struct job *job,
                              const struct verdict *failure);
 
-/* Whether a bug of this MPI may end the job in a cell that has not run. It may launch traces. */
-bool recognition_foresees_death(struct recognition *recognition, const struct cell *cell,
-                                GError **error);
+/* A bug of this MPI that may end the job in a cell to come, or null. It may launch traces. */
+const struct bug *recognition_deadly_bug(struct recognition *recognition, const struct cell *cell,
+                                         GError **error);
 /* Whether a bug that has shown itself may make the cell hang. */
 bool recognition_foresees_hang(const struct recognition *recognition, const struct cell *cell);
 /* Whether a bug that damages the process may strike the cell, if this MPI has it. */

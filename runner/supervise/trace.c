@@ -10,7 +10,7 @@ struct watch {
     struct transcript output;
     struct patience patience; /* once it has begun */
     struct ending ending;
-    bool has_begun, found_wrong, gave_up;
+    bool has_begun, found_wrong, was_refused, gave_up;
 };
 
 static enum news read_line(const char *line, void *data)
@@ -18,6 +18,7 @@ static enum news read_line(const char *line, void *data)
     struct watch *watch = data;
 
     watch->gave_up |= strstr(line, TRACE_GIVES_UP) != NULL;
+    watch->was_refused |= strstr(line, TRACE_IS_REFUSED) != NULL;
     watch->found_wrong |= strstr(line, TRACE_FINDS) != NULL;
     if (!strstr(line, TRACE_BEGINS)) {
         transcript_add(&watch->output, line);
@@ -37,14 +38,14 @@ static const char *obstacle(const struct site *site, const struct bug *bug)
     return most > 0 && bug->ranks > most ? "it needs more ranks than this run may have" : NULL;
 }
 
-/* Errors are fatal in a trace, so its death may be an error or a crash. */
 static bool fails_as_the_bug_does(const struct watch *watch, const struct bug *bug)
 {
     if (watch->found_wrong)
         return bug_has_status(bug, STATUS_FAIL);
-    if (watch->ending.how == ENDING_TIMED_OUT)
-        return bug_has_status(bug, STATUS_TIMEOUT);
-    return bug_has_status(bug, STATUS_CRASH) || bug_has_symptom(bug, MTEST_ERROR_RETURN);
+    if (watch->was_refused)
+        return bug_has_symptom(bug, MTEST_ERROR_RETURN);
+    return bug_has_status(bug,
+                          watch->ending.how == ENDING_TIMED_OUT ? STATUS_TIMEOUT : STATUS_CRASH);
 }
 
 static enum trace_outcome outcome_of(const struct watch *watch, const struct bug *bug)
@@ -85,8 +86,9 @@ bool trace_run(const struct site *site, const struct bug *bug, const struct job 
 
     line->ranks = bug->ranks;
     words_extend(line->arguments, bug->arguments);
+    /* A slow trace that is taken for a hung one would excuse failures. */
     if (!job->limit_is_given)
-        watch.patience = patience_for_finish(&site->experience, HANG_IS_KNOWN);
+        watch.patience = patience_for_finish(&site->experience, HANG_IS_THE_FIRST);
 
     g_auto(Command) command = site_command(site, &own, settings);
     const bool ran =
