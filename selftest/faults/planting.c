@@ -151,6 +151,8 @@ bool plant_faults(struct proof *proof, struct plan *plan, struct site *site,
             print_text("%s on %u ranks took %.0f s.", job->line->program, job->ranks,
                        (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC);
     }
+    /* The next probe runs under the injector too. */
     g_unsetenv("MEMTRIX_FAULT");
+    g_unsetenv("MEMTRIX_FAULT_LOG");
     return true;
 }
