@@ -57,7 +57,7 @@ struct verdict {
 };
 
 struct verdict *verdict_copy(const struct verdict *verdict);
-void verdict_free(void *copy);
+void verdict_free(void *data);
 
 enum status verdict_counted_status(const struct verdict *verdict);
 bool verdict_is_new_failure(const struct verdict *verdict);

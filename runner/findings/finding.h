@@ -41,7 +41,7 @@ struct finding {
 };
 
 struct finding *finding_new(enum status status, struct symptom symptom);
-void finding_free(void *finding);
+void finding_free(void *data);
 
 bool findings_save(const GPtrArray *findings, const char *folder, GError **error);
 /* With only what a report shows: the summary and the two paths. Null after an error. */

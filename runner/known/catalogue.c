@@ -129,26 +129,33 @@ static bool read_line(const char *line, const char *place G_GNUC_UNUSED, void *d
     return true;
 }
 
+static bool check_entries(const GPtrArray *bugs, const char *path, GError **error)
+{
+    for (guint i = 0; i < bugs->len; i++) {
+        const struct bug *bug = bugs->pdata[i];
+
+        if (!bug->label.title || !bug->program || bug->patterns->len == 0)
+            return set_error(error, "%s: [%s] needs a title, a when and a trace", path,
+                             bug->label.name);
+    }
+    return true;
+}
+
 struct catalogue *catalogue_read(const char *path, GError **error)
 {
     g_autofree char *here = g_get_current_dir(), *whole = path_from(here, path ? path : "");
     g_autofree char *folder = g_path_get_dirname(whole);
-    g_autoptr(Catalogue) catalogue = g_new(struct catalogue, 1);
+    struct catalogue *catalogue = g_new(struct catalogue, 1);
 
     *catalogue =
         (struct catalogue){ g_ptr_array_new_with_free_func(bug_free),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, array_free) };
-    if (path && !read_lines(path, read_line, &(struct reading){ catalogue, folder, NULL }, error))
-        return NULL;
-    for (guint i = 0; i < catalogue->bugs->len; i++) {
-        const struct bug *bug = catalogue->bugs->pdata[i];
-
-        if (!bug->label.title || !bug->program || bug->patterns->len == 0) {
-            set_error(error, "%s: [%s] needs a title, a when and a trace", path, bug->label.name);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&catalogue);
+    if (!path ||
+        (read_lines(path, read_line, &(struct reading){ catalogue, folder, NULL }, error) &&
+         check_entries(catalogue->bugs, path, error)))
+        return catalogue;
+    catalogue_free(catalogue);
+    return NULL;
 }
 
 struct catalogue *catalogue_open(const struct options *options, const struct suite *suite,

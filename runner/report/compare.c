@@ -185,17 +185,26 @@ static bool tell(const struct comparison *comparison, const struct options *opti
     return true;
 }
 
+static bool make_comparison(struct comparison *comparison, const char *list, GError **error)
+{
+    g_auto(GStrv) folders = g_strsplit(list, ",", -1);
+
+    if (!folders[1] || g_strv_contains((const char *const *)folders, "")) {
+        set_error(error, "-compare takes two results folders or more, with commas between");
+        return false;
+    }
+    return comparison_make(comparison, folders, error) &&
+           (comparison->judged > 0 ||
+            set_error(error, "no cell ran in both the first and the last of these runs"));
+}
+
 enum exit_status compare_runs(const struct options *options)
 {
-    g_auto(GStrv) folders = g_strsplit(option_value(options, OPTION_COMPARE), ",", -1);
     g_auto(Comparison) comparison = { .runs = NULL };
     g_autoptr(GError) error = NULL;
 
-    if (!folders[1] || g_strv_contains((const char *const *)folders, ""))
-        set_error(&error, "-compare takes two results folders or more, with commas between");
-    else if (comparison_make(&comparison, folders, &error) && comparison.judged == 0)
-        set_error(&error, "no cell ran in both the first and the last of these runs");
-    if (!error && tell(&comparison, options, &error))
+    if (make_comparison(&comparison, option_value(options, OPTION_COMPARE), &error) &&
+        tell(&comparison, options, &error))
         return comparison.changes[CHANGE_NEW]->len > 0 ? EXIT_FAILED : EXIT_PASSED;
     print_problem(error);
     return EXIT_NO_VERDICT;

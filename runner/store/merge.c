@@ -130,7 +130,8 @@ static bool copy_cell(const struct verdict *original, void *data, GError **error
     if (verdict.near) {
         g_autofree char *shard = g_strdup_printf("%" G_GUINT64_FORMAT, copying->part->shard);
 
-        verdict.id = id = id_with(verdict.id, "shard", shard);
+        id = id_with(verdict.id, "shard", shard);
+        verdict.id = id;
     }
     if (verdict.log && !copy_log(copying, &verdict, error))
         return false;

@@ -70,7 +70,8 @@ static void write_down(struct ledger *ledger, struct cell *cell, const struct ce
         append_quoted(rerun, only);
         verdict.rerun = rerun->str;
         verdict.bug = excuse.bug ? excuse.bug->label.name : NULL;
-        verdict.known_reason = reason = reason_for(ledger, planned->test->job, excuse);
+        reason = reason_for(ledger, planned->test->job, excuse);
+        verdict.known_reason = reason;
         *kept = excuse;
         g_hash_table_insert(ledger->excuses, cell, kept);
     }
