@@ -1,5 +1,6 @@
 #include "runner/repro/constructors.h"
 
+#include <float.h>
 #include <string.h>
 
 static const char *c_type_of(const struct dtp_type *type)
@@ -90,11 +91,35 @@ static void append_reduction(GString *source, const struct cell_id *id, const st
         "    MPI_Unpack(packed, SIZE, &(int){ 0 }, inout, *count, *type, MPI_COMM_SELF);\n}\n\n");
 }
 
+/* Where MPI only moves them, the elements of a struct can be any bytes. */
+static bool has_raw_values(const struct cell_id *id)
+{
+    const struct dtp_type *type = id_type(id);
+
+    return type->class == DTP_MIXED || (dtp_is_pair(type) && !has_predefined_op(id));
+}
+
+void repro_append_clearing(GString *source, const struct cell_id *id)
+{
+    enum { X87_DIGITS = 64, X87_BYTES = 10 };
+    const struct dtp_type *type = id_type(id);
+
+    if (LDBL_MANT_DIG != X87_DIGITS || has_raw_values(id) ||
+        !strstr(c_type_of(type), "long double"))
+        return;
+    g_string_append_printf(
+        source,
+        "    for (int i = 0; i < VALUES; i++) /* the padding of a long double holds anything */\n"
+        "        for (int part = 0; part < %d; part++)\n"
+        "            memset((char *)&values[i] + part * %zu + %d, 0, %zu);\n",
+        type->class == DTP_COMPLEX ? 2 : 1, sizeof(long double), X87_BYTES,
+        sizeof(long double) - X87_BYTES);
+}
+
 void repro_append_values(GString *source, const struct cell_id *id)
 {
     const struct dtp_type *type = id_type(id);
-    /* Where MPI only moves them, the elements of a struct can be any bytes. */
-    const bool is_raw = type->class == DTP_MIXED || (dtp_is_pair(type) && !has_predefined_op(id));
+    const bool is_raw = has_raw_values(id);
 
     if (is_raw)
         g_string_append_printf(source,

@@ -119,7 +119,10 @@ static void append_buffers(const struct writing *w)
         "static void put(struct buffer *b, char *picture, int block, element (*what)(int, int, "
         "int), int from, int to)\n{\n"
         "    static element values[VALUES + 1];\n    static char packed[SIZE];\n"
-        "    for (int i = 0; i < VALUES; i++)\n        values[i] = what(from, to, i);\n"
+        "    for (int i = 0; i < VALUES; i++)\n        values[i] = what(from, to, i);\n");
+    repro_append_clearing(w->source, w->id);
+    g_string_append(
+        w->source,
         "    MPI_Pack(values, VALUES, VALUE_TYPE, packed, SIZE, &(int){ 0 }, MPI_COMM_SELF);\n"
         "    MPI_Unpack(packed, SIZE, &(int){ 0 }, picture + ORIGIN + block * b->count * "
         "b->extent, b->count, b->type, MPI_COMM_SELF);\n}\n"
