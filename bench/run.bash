@@ -106,8 +106,8 @@ measure_cells() {
 # report_seconds RULES: of -report on 100,000 cells, which that many rules excuse or miss.
 report_seconds() (
     cd "$scratch"
-    seq "$1" | awk '{ print "fake/*/even=" ($1 % 2 ? "device" : "*") "/*/count=" $1 "/op=user  fail  old" }' >known
-    fake_run 1042 -known=known >/dev/null
+    seq "$1" | awk '{ print "fake/*/even=" ($1 % 2 ? "device" : "*") "/*/count=" $1 "/op=user  fail  old" }' >rules
+    fake_run 1042 -known=rules >/dev/null
     "$BUILDDIR/bench/peak" sh -c 'runner/runtests -report=results/latest; [ $? = 1 ]' | tail -n 1 | cut -f 3
 )
 
