@@ -112,3 +112,14 @@ nonblocking_reductions_crash_on_the_device() {
     grep 'copies=[1-9]' "$MTEST_SIM_LOG"
     run -1 grep -v 'ipc_opens=0 ipc_bytes=0$' "$MTEST_SIM_LOG"
 }
+
+@test "a planted touch of device memory is a crash, which no known bug excuses" {
+    use_open_mpi_transport ob1
+    MEMTRIX_FAULT=touch MEMTRIX_FAULT_CALL='MPI_Recv' MEMTRIX_FAULT_RANK=1 \
+        MPITEST_PROGRAM_WRAPPER="env LD_PRELOAD=$BUILDDIR/selftest/faults/.libs/memtrix-faults.so" \
+        run -1 smoke -tests=tests/pt2pt/testlist -known=auto -recheck=0 -only='pt2pt/recv/*' \
+        -skip='*/layout=*' -skip='*/peer=*' -skip='*/buffers=*' -skip='*/count=0*'
+    cells 'map(select(.axes.odd == "device")) | length > 0 and
+        all(.status == "crash" and .symptom.kind == "touch" and (.known | not))'
+    cells 'map(select(.axes.odd == "host")) | length > 0 and all(.status == "pass")'
+}

@@ -8,6 +8,9 @@
 #include <string.h>
 
 #define INJECTOR_BROKE "fault injector: "
+#define SAMPLE_ONE_IN 6
+
+enum share { EVERY_CELL, THE_SAMPLE, THE_REST };
 
 /* One fault in one job. */
 struct planting {
@@ -60,27 +63,38 @@ static void set_variables(const struct job *job, const char *fault, const char *
     g_setenv("MEMTRIX_FAULT_LOG", log, TRUE);
 }
 
+static bool is_in_share(const struct cell *cell, const struct trial *trial, enum share share)
+{
+    /* By the fault too, so that few cells are left out of every sample. */
+    const guint32 mixed = (g_str_hash(cell->id) ^ g_str_hash(trial->fault)) * 2654435761U;
+    const bool is_sampled = mixed < G_MAXUINT32 / SAMPLE_ONE_IN;
+
+    if (share == THE_REST)
+        return !is_sampled && trial->caught == 0;
+    return share == EVERY_CELL || is_sampled;
+}
+
 static void choose_cells(const struct proof *proof, const struct job *job, const char *fault,
-                         struct plan *plan)
+                         enum share share, struct plan *plan)
 {
     struct job *copy = plan_add_job(plan, job);
 
     for (guint t = 0; t < job->tests->len; t++) {
         const struct test *test = job->tests->pdata[t];
 
-        if (test->cells->len == 0 || (*fault && !proof_trial(proof_test(proof, test->name), fault)))
-            continue;
         for (guint i = 0; i < test->cells->len; i++) {
             const struct cell *cell = test->cells->pdata[i];
+            const struct trial *trial = proof_trial(proof_test(proof, test->name), fault);
 
-            if (!*fault || g_hash_table_contains(proof->sound, cell->id))
+            if (!*fault || (trial && g_hash_table_contains(proof->sound, cell->id) &&
+                            is_in_share(cell, trial, share)))
                 plan_add_cell(plan, copy, cell->id, cell->index, cell->bytes);
         }
     }
 }
 
-static bool plant(struct proof *proof, const struct job *job, const char *fault, struct site *site,
-                  struct recognition *recognition, GError **error)
+static bool plant(struct proof *proof, const struct job *job, const char *fault, enum share share,
+                  struct site *site, struct recognition *recognition, GError **error)
 {
     g_autoptr(GHashTable) injected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) verdicts =
@@ -95,7 +109,7 @@ static bool plant(struct proof *proof, const struct job *job, const char *fault,
                                            .known = known,
                                            .recognition = recognition };
 
-    choose_cells(proof, job, fault, &plan);
+    choose_cells(proof, job, fault, share, &plan);
     set_variables(job, fault, log);
     if (!g_file_set_contents(log, "", 0, error))
         return false;
@@ -135,7 +149,7 @@ static GPtrArray *faults_of(const struct proof *proof, const struct job *job)
     return faults;
 }
 
-bool plant_faults(struct proof *proof, struct plan *plan, struct site *site,
+bool plant_faults(struct proof *proof, enum coverage coverage, struct plan *plan, struct site *site,
                   struct recognition *recognition, GError **error)
 {
     for (guint j = 0; j < plan->jobs->len; j++) {
@@ -144,7 +158,12 @@ bool plant_faults(struct proof *proof, struct plan *plan, struct site *site,
         g_autoptr(GPtrArray) faults = faults_of(proof, job);
 
         for (guint i = 0; i < faults->len; i++) {
-            if (!plant(proof, job, faults->pdata[i], site, recognition, error))
+            const char *fault = faults->pdata[i];
+            const enum share share = coverage == COVER_SAMPLE && *fault ? THE_SAMPLE : EVERY_CELL;
+
+            if (!plant(proof, job, fault, share, site, recognition, error) ||
+                (share == THE_SAMPLE &&
+                 !plant(proof, job, fault, THE_REST, site, recognition, error)))
                 return false;
         }
         if (faults->len > 0)

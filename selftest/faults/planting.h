@@ -5,8 +5,11 @@
 #include "runner/supervise/recognition.h"
 #include "selftest/faults/proof.h"
 
+/* Where each fault is planted. A test that does not catch it in the sample gets the other cells. */
+enum coverage { COVER_ALL, COVER_SAMPLE };
+
 /* The site's wrapper preloads the injector. */
-bool plant_faults(struct proof *proof, struct plan *plan, struct site *site,
+bool plant_faults(struct proof *proof, enum coverage coverage, struct plan *plan, struct site *site,
                   struct recognition *recognition, GError **error);
 
 #endif

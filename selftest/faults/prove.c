@@ -1,4 +1,4 @@
-/* The body of `make check-faults`. Usage: prove_faults [PATTERN]
+/* The body of `make check-faults`. Usage: prove_faults [-sample] [PATTERN]
  * Plants each fault in each test that it applies to, or in those whose names match the pattern. */
 #include "runner/base/text.h"
 #include "runner/base/turn.h"
@@ -22,6 +22,7 @@ struct prover {
     struct proof proof;
     char *folder, *list;
     const char *kind;
+    enum coverage coverage;
     GPtrArray *done; /* the tests that have had their kind */
     struct catalogue *catalogue;
     struct recognition *recognition;
@@ -63,7 +64,7 @@ static bool survey_suite(struct prover *prover, const char *pattern, GError **er
            save_text(prover->list, list, error);
 }
 
-/* Cells in which a bug of this MPI ends the job, or damages it, would spoil those after them. */
+/* A cell in which a bug of this MPI damages the heap may pass, and spoil those after it. */
 static bool is_harmful(struct prover *prover, const struct cell *cell, const struct cell_id *id)
 {
     const GPtrArray *bugs = catalogue_bugs_in(prover->catalogue, id->test);
@@ -71,7 +72,7 @@ static bool is_harmful(struct prover *prover, const struct cell *cell, const str
     for (guint i = 0; i < bugs->len; i++) {
         const struct bug *bug = bugs->pdata[i];
 
-        if ((bug_may_strike(bug, id, STATUS_CRASH) || bug_may_strike(bug, id, STATUS_TIMEOUT)) &&
+        if (bug->heap && bug_may_strike(bug, id, STATUS_PENDING) &&
             bug_is_present(prover->recognition, bug, cell->test->job, &prover->error))
             return true;
     }
@@ -122,7 +123,7 @@ static bool prove_on(struct prover *prover, const char *kind, GError **error)
         if (test->cells->len > 0)
             words_add_once(prover->done, test->name);
     }
-    return plant_faults(&prover->proof, &plan, &site, &recognition, error);
+    return plant_faults(&prover->proof, prover->coverage, &plan, &site, &recognition, error);
 }
 
 static bool prove(struct prover *prover, const char *pattern, GError **error)
@@ -151,9 +152,14 @@ int main(int argc, char **argv)
     struct prover prover = { .proof = proof_new(), .done = words_new() };
     g_autoptr(GString) table = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
+    char **pattern = argv + 1;
 
+    if (argc > 1 && strcmp(argv[1], "-sample") == 0) {
+        prover.coverage = COVER_SAMPLE;
+        pattern++;
+    }
     turn_take();
-    if (!prove(&prover, argc > 1 ? argv[1] : "*", &error)) {
+    if (!prove(&prover, *pattern ? *pattern : "*", &error)) {
         print_problem(error);
         return 2;
     }
