@@ -4,6 +4,7 @@ nobase_pkglibexec_PROGRAMS += \
     known/traces/allgatherv_choice \
     known/traces/allgatherv_pieces \
     known/traces/atomic_ops \
+    known/traces/blocks_backward \
     known/traces/bsend_restart \
     known/traces/device_accumulate \
     known/traces/device_after_init \
