@@ -82,9 +82,12 @@ static void choose_cells(const struct proof *proof, const struct job *job, const
     for (guint t = 0; t < job->tests->len; t++) {
         const struct test *test = job->tests->pdata[t];
 
+        if (test->cells->len == 0)
+            continue;
+
+        const struct trial *trial = proof_trial(proof_test(proof, test->name), fault);
         for (guint i = 0; i < test->cells->len; i++) {
             const struct cell *cell = test->cells->pdata[i];
-            const struct trial *trial = proof_trial(proof_test(proof, test->name), fault);
 
             if (!*fault || (trial && g_hash_table_contains(proof->sound, cell->id) &&
                             is_in_share(cell, trial, share)))
