@@ -1,13 +1,14 @@
 #include "mtest/buffer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "dtp/named.h"
 #include "mtest/datatypes.h"
 #include "mtest/events.h"
 #include "mtest/fatal.h"
 #include "mtest/ops.h"
-#include "mtest/protocol.h"
+#include "mtest/world.h"
 
 static struct mtest_buffer *volatile first_buffer;
 static struct mtest_buffer *last_buffer;
@@ -47,6 +48,29 @@ void mtest_buffers_forget(void)
     }
 }
 
+static size_t seat_of(const struct mtest_buffer *buffer)
+{
+    if (buffer->setting->one_layout)
+        return MTEST_SENDING_SIDE;
+    if (buffer->shape == MTEST_SHARED_LAYOUT)
+        return MTEST_RECEIVING_SIDE;
+    return MTEST_SIDES * (size_t)mtest_world()->rank + buffer->side;
+}
+
+/* Cuts the seat's own out of the list. */
+static struct dtp_choices choices_at(char *shapes, size_t seat)
+{
+    char *own = shapes;
+
+    while (seat-- > 0) {
+        char *separator = strstr(own, MTEST_SHAPE_SEPARATOR);
+
+        own = separator ? separator + strlen(MTEST_SHAPE_SEPARATOR) : shapes;
+    }
+    own[strcspn(own, MTEST_SHAPE_SEPARATOR)] = '\0';
+    return dtp_choices_parse(own);
+}
+
 static bool replay_layout(const struct mtest_buffer *buffer, const struct dtp_layout_rules *rules,
                           struct dtp_layout *layout)
 {
@@ -56,7 +80,7 @@ static bool replay_layout(const struct mtest_buffer *buffer, const struct dtp_la
     if (!dtp_id_value(c->id, MTEST_SHAPE_AXIS, shape))
         return false;
 
-    const struct dtp_choices choices = dtp_choices_parse(shape);
+    const struct dtp_choices choices = choices_at(shape, seat_of(buffer));
     const bool fits =
         dtp_layout_replay(layout, c->base, buffer->count, rules, &choices) == DTP_LAYOUT_OK;
 
@@ -121,7 +145,7 @@ static void draw_layout(const struct mtest_buffer *buffer, struct dtp_layout *la
         char text[MTEST_SHAPE_MAX];
 
         dtp_choices_format(&layout->choices, text, sizeof text);
-        mtest_event("shape", setting->cell.id, text, NULL);
+        mtest_event("shape", setting->cell.id, text, mtest_digits(seat_of(buffer), 10).text, NULL);
     }
 }
 
@@ -143,16 +167,17 @@ static void add_shape(struct mtest_buffer *buffer)
     buffer->shapes[buffer->shape_count++] = shape;
 }
 
-struct mtest_buf *mtest_new_buffer(struct mtest_cell *c, const char *name, enum gpu_kind kind,
-                                   enum mtest_shape shape, size_t count)
+static struct mtest_buffer *new_buffer(struct mtest_cell *c, struct mtest_buf buf,
+                                       enum mtest_side side, enum mtest_shape shape, size_t count)
 {
     const struct mtest_setting *setting = (const struct mtest_setting *)c;
     struct mtest_buffer *buffer = mtest_resize(NULL, 1, sizeof *buffer);
 
-    *buffer = (struct mtest_buffer){ .buf = { .name = name, .kind = kind },
+    *buffer = (struct mtest_buffer){ .buf = buf,
                                      .setting = setting,
                                      .number = last_buffer ? last_buffer->number + 1 : 0,
                                      .shape = shape,
+                                     .side = side,
                                      .distance = sparse_distance(setting, shape),
                                      .count = count,
                                      .calls = shape == MTEST_BYTES ? 1 : c->calls };
@@ -170,7 +195,15 @@ struct mtest_buf *mtest_new_buffer(struct mtest_cell *c, const char *name, enum 
         first_buffer = buffer;
     }
     last_buffer = buffer;
-    return &buffer->buf;
+    return buffer;
+}
+
+struct mtest_buf *mtest_new_buffer(struct mtest_cell *c, const char *name, enum gpu_kind kind,
+                                   enum mtest_shape shape, size_t count)
+{
+    const struct mtest_buf buf = { .name = name, .kind = kind };
+
+    return &new_buffer(c, buf, MTEST_SENDING_SIDE, shape, count)->buf;
 }
 
 void mtest_buffer_resize(struct mtest_buffer *buffer, size_t count)
@@ -235,8 +268,9 @@ struct mtest_buf *mtest_send_buffer_of(struct mtest_cell *c, enum mtest_shape ra
 
 struct mtest_buf *mtest_recv_buffer_of(struct mtest_cell *c, enum mtest_shape random)
 {
-    struct mtest_buffer *buffer = (struct mtest_buffer *)mtest_new_buffer(
-        c, "receive", c->recv_kind, mtest_recv_shape(c, random), c->count);
+    const struct mtest_buf buf = { .name = "receive", .kind = c->recv_kind };
+    struct mtest_buffer *buffer =
+        new_buffer(c, buf, MTEST_RECEIVING_SIDE, mtest_recv_shape(c, random), c->count);
 
     if (buffer->setting->packed == MTEST_PACKED_RECV)
         travel_packed(buffer);

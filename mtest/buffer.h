@@ -4,6 +4,7 @@
 
 #include "dtp/image.h"
 #include "mtest/pool.h"
+#include "mtest/protocol.h"
 #include "mtest/setting.h"
 
 /* A sparse layout has its halves this far apart, or where that costs no RAM, the second. */
@@ -41,6 +42,7 @@ struct mtest_buffer {
     enum { MTEST_OWNER, MTEST_REST, MTEST_CARRIER } role;
 
     enum mtest_shape shape;
+    enum mtest_side side;   /* whose random layout it has */
     size_t distance;        /* between the halves of a sparse layout, or 0 */
     size_t count;           /* elements in a message */
     size_t elements_before; /* those of the same message that another buffer holds */

@@ -39,8 +39,8 @@
  *   value AXIS VALUE IMPLIED
  *       By -list -cell=, for each value of the test's axes. IMPLIED is not empty if ids leave the
  *       value out.
- *   shape ID CHOICES
- *       Under -cell=, by any rank that draws a layout.
+ *   shape ID CHOICES SEAT
+ *       Under -cell=, by any rank that draws a layout. See MTEST_SHAPE_AXIS.
  *   fatal MESSAGE CAUSE
  *       When the set-up allows no verdict; the program exits 1. CAUSE is `gpu` if the GPU cannot be
  *       opened.
@@ -88,10 +88,14 @@
 #define MTEST_PCONTROL_CELL 0x6d74
 
 /* Further axes for -cell=. The first, in hex, replaces what the seed and the id give, so that data
- * and layouts stay while other axes change. The second has the choices of every random layout. */
+ * and layouts stay while other axes change. The second has the choices of the random layouts: one
+ * sequence, or several between separators. These are dealt to the seats in turn, again and again.
+ * A seat is MTEST_SIDES * world rank + side. A layout that all ranks share has a seat of rank 0. */
 #define MTEST_KEY_AXIS "key"
 #define MTEST_SHAPE_AXIS "shape"
+#define MTEST_SHAPE_SEPARATOR "_"
 #define MTEST_SHAPE_MAX 400
+enum mtest_side { MTEST_SENDING_SIDE, MTEST_RECEIVING_SIDE, MTEST_SIDES };
 
 /* `memtrix-probe -variables` prints a line for each of the MPI's control variables. Between tabs
  * it has the mark; the name; `number`, `text` or `other`; the value; NUMBER=NAME, for each choice;

@@ -134,6 +134,7 @@ runner_librunner_la_SOURCES += \
 runner_librunner_la_SOURCES += \
     runner/repro/accesses.c \
     runner/repro/body.c runner/repro/writing.h \
+    runner/repro/buffers.c runner/repro/buffers.h \
     runner/repro/collectives.c \
     runner/repro/constructors.c runner/repro/constructors.h \
     runner/repro/drawn_layout.c runner/repro/drawn_layout.h \

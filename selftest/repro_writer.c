@@ -1,5 +1,5 @@
 /* Usage: repro_writer BACKEND ID [DEVICE...]. Prints the cell's reproducer, or why there is none.
- * A random layout gets a shape that the id decides. */
+ * A random layout gets a shape that the id decides, unless it has its own. */
 #include "dtp/content.h"
 #include "mtest/protocol.h"
 #include "runner/base/text.h"
@@ -17,8 +17,9 @@ static struct cell_id *with_shape(const struct cell_id *id)
     struct dtp_layout layout;
     char shape[MTEST_SHAPE_MAX];
 
-    if (!id_is_drawn(id) || dtp_layout_draw(&layout, id_type(id), id_number(id, "count"), &rules,
-                                            dtp_mix_text(1, id->text)) != DTP_LAYOUT_OK)
+    if (!id_is_drawn(id) || id_has(id, MTEST_SHAPE_AXIS) ||
+        dtp_layout_draw(&layout, id_type(id), id_number(id, "count"), &rules,
+                        dtp_mix_text(1, id->text)) != DTP_LAYOUT_OK)
         return id_parse(id->text);
     dtp_choices_format(&layout.choices, shape, sizeof shape);
     dtp_layout_free(&layout);

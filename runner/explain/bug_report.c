@@ -130,24 +130,62 @@ static void add_pieces(GString *text, const struct dtp_layout *layout)
         g_string_append_printf(text, "and %zu more", pieces - SHOWN_PIECES);
 }
 
-static void add_layout(GString *report, const struct cell_id *id)
+static void add_layout(GString *report, const struct cell_id *id, const char *title,
+                       struct dtp_layout *layout)
 {
     g_autoptr(GString) calls = g_string_new(NULL), pieces = g_string_new(NULL);
-    struct dtp_layout layout;
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
-    if (id_is_empty(id) || !layout_of(id, &layout))
-        return;
-    g_free(repro_append_types(calls, id, &layout));
-    add_pieces(pieces, &layout);
+    g_ptr_array_add(alone, layout);
+    array_free(repro_append_types(calls, id, alone));
+    add_pieces(pieces, layout);
 
     g_autofree char *code = with_replaced(
-        calls->str, "$base", layout.base->field_count > 0 ? "base" : layout.base->name);
+        calls->str, "$base", layout->base->field_count > 0 ? "base" : layout->base->name);
     g_autofree char *lead = g_strdup_printf("A message is %zu of it. Its extent is %td bytes, and "
                                             "it has so many elements at these displacements:",
-                                            layout.repeat, layout.extent);
-    add_block(report, "The datatype:", code);
+                                            layout->repeat, layout->extent);
+    add_block(report, title, *code ? code : layout->base->name);
     add_block(report, lead, pieces->str);
-    dtp_layout_free(&layout);
+}
+
+/* Such as "The datatype of rank 0 to send and of rank 1 to receive:". */
+static char *title_of_layout(const struct cell_id *id, const struct layouts *layouts,
+                             const struct dtp_layout *layout)
+{
+    static const char *const uses[MTEST_SIDES] = { "send", "receive" };
+    static const char *const plain_under[MTEST_SIDES] = { "random_recv", "random_send" };
+    g_autoptr(GPtrArray) users = words_new();
+
+    if (layouts->distinct->len == 1)
+        return g_strdup("The datatype:");
+    for (guint rank = 0; rank < id_number(id, "np"); rank++) {
+        for (int side = 0; side < MTEST_SIDES; side++) {
+            if (layouts_at(layouts, rank, side) == layout &&
+                !id_is(id, "layout", plain_under[side]))
+                words_add(users, "of rank %u to %s", rank, uses[side]);
+        }
+    }
+
+    g_autofree char *list = words_join(users, ", and ");
+    return users->len > 0 ? g_strdup_printf("The datatype %s:", list) : NULL;
+}
+
+static void add_layouts(GString *report, const struct cell_id *id)
+{
+    g_auto(Layouts) layouts = layouts_of(id);
+    struct dtp_layout *of_file = file_layout_of(id);
+
+    for (guint i = 0; i < layouts.distinct->len && !id_is_empty(id); i++) {
+        g_autofree char *title = title_of_layout(id, &layouts, layouts.distinct->pdata[i]);
+
+        if (title)
+            add_layout(report, id, title, layouts.distinct->pdata[i]);
+    }
+    /* Without its key, an id does not say which was drawn. */
+    if (of_file && id_has(id, MTEST_KEY_AXIS))
+        add_layout(report, id, "The filetype:", of_file);
+    layout_free(of_file);
 }
 
 GString *bug_report(const struct run_info *run, const struct finding *finding,
@@ -161,7 +199,7 @@ GString *bug_report(const struct run_info *run, const struct finding *finding,
     add_prose(report, "\n## What the standard promises\n\n", promise, "\n\n## What happens\n");
     add_block(report, "Found:", cell->message);
     add_lines(report, "Backtrace:", cell->frames);
-    add_layout(report, cell->id);
+    add_layouts(report, cell->id);
     add_block(report, "Experiments showed:", finding->simplest_summary);
     add_block(report, "In the whole run:", finding->summary);
     add_lines(report, "Tests with this failure:", finding->tests);

@@ -20,7 +20,7 @@ struct lab lab_new(struct apparatus apparatus, const struct finding *finding)
         .finding = finding,
         .points = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
         .verdicts = g_hash_table_new_full(NULL, NULL, NULL, verdict_free),
-        .shapes = words_new(),
+        .draws = g_ptr_array_new_with_free_func(g_free),
         .axes = g_ptr_array_new_with_free_func(axis_free),
     };
 }
@@ -29,7 +29,7 @@ void lab_clear(struct lab *lab)
 {
     g_hash_table_unref(lab->points);
     g_hash_table_unref(lab->verdicts);
-    g_ptr_array_unref(lab->shapes);
+    g_ptr_array_unref(lab->draws);
     g_ptr_array_unref(lab->axes);
 }
 
@@ -125,6 +125,15 @@ enum outcome lab_try(struct lab *lab, const struct cell_id *point)
 void lab_record(struct lab *lab, const struct cell_id *point, const struct verdict *verdict)
 {
     g_hash_table_insert(lab->verdicts, (void *)point, verdict_copy(verdict));
+}
+
+void lab_record_draw(struct lab *lab, const struct cell_id *point, guint seat, const char *shape)
+{
+    struct lab_draw *draw = g_new(struct lab_draw, 1);
+
+    *draw = (struct lab_draw){ .point = point, .seat = seat };
+    g_strlcpy(draw->shape, shape, sizeof draw->shape);
+    g_ptr_array_add(lab->draws, draw);
 }
 
 const struct verdict *lab_verdict(const struct lab *lab, const struct cell_id *point)

@@ -3,6 +3,7 @@
 #ifndef RUNNER_EXPLAIN_LAB_H
 #define RUNNER_EXPLAIN_LAB_H
 
+#include "mtest/protocol.h"
 #include "runner/findings/evidence.h"
 #include "runner/findings/finding.h"
 
@@ -28,13 +29,20 @@ struct lab_axis {
     bool first_is_implied; /* ids leave it out */
 };
 
+/* A random layout that a rank drew. */
+struct lab_draw {
+    const struct cell_id *point;
+    guint seat;
+    char shape[MTEST_SHAPE_MAX];
+};
+
 struct lab {
     struct apparatus apparatus;
     const struct finding *finding;
     const struct evidence *evidence; /* the run's, or null */
     GHashTable *points;              /* by text */
     GHashTable *verdicts;            /* by point */
-    GPtrArray *shapes;               /* those that the ranks drew */
+    GPtrArray *draws;                /* of struct lab_draw */
     GPtrArray *axes;                 /* "even" stands for both sides */
     guint experiments;
 };
@@ -60,6 +68,7 @@ void lab_run(struct lab *lab, const GPtrArray *points);
 /* Runs the point alone, unless it has run. */
 enum outcome lab_try(struct lab *lab, const struct cell_id *point);
 void lab_record(struct lab *lab, const struct cell_id *point, const struct verdict *verdict);
+void lab_record_draw(struct lab *lab, const struct cell_id *point, guint seat, const char *shape);
 /* Null if it has not run. */
 const struct verdict *lab_verdict(const struct lab *lab, const struct cell_id *point);
 void lab_forget(struct lab *lab, const struct cell_id *point);

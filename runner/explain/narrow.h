@@ -9,7 +9,7 @@ struct narrowed {
     const struct cell_id *roomy; /* the same, before its count shrank */
 };
 
-/* Takes a point that fails alone. Gives it no derived datatype, or else one for all ranks, if it
+/* Takes a point that fails alone. Gives it no derived datatype, or else spells out its own, if it
  * then still fails. */
 const struct cell_id *narrow_layout(struct lab *lab, const struct cell_id *point);
 /* Takes a point that fails alone. Updates the finding's `when`, `size`, `min_bytes` and `ranks`,

@@ -1,6 +1,6 @@
 #include "runner/explain/shape.h"
 
-#include "mtest/protocol.h"
+#include "dtp/matrix.h"
 #include "runner/base/text.h"
 #include "runner/repro/drawn_layout.h"
 
@@ -14,6 +14,8 @@ struct candidate {
     guint64 weight;
 };
 
+#define NO_CANDIDATE ((struct candidate){ NULL, G_MAXUINT64 })
+
 static void add_constructors(const struct dtp_node *node, unsigned *kinds, guint64 *weight)
 {
     *kinds |= 1U << node->constructor;
@@ -25,23 +27,55 @@ static void add_constructors(const struct dtp_node *node, unsigned *kinds, guint
         add_constructors(node->parts[i].node, kinds, weight);
 }
 
-/* With the choices that the shape really uses, and with how hard its datatype is to read. */
-static struct candidate weigh(const struct cell_id *point, const char *shape)
+/* The shortest list that deals the same to so many seats. */
+static char *list_of(const GPtrArray *shapes, guint seats)
 {
-    g_autofree struct cell_id *draft = id_with(point, MTEST_SHAPE_AXIS, shape);
-    struct dtp_layout layout;
-    char text[MTEST_SHAPE_MAX];
+    g_autoptr(GPtrArray) list = words_new();
+
+    for (guint seat = 0; seat < seats; seat++) {
+        const char *shape = shapes->pdata[seat % shapes->len];
+
+        if (list->len > 0 && g_str_equal(shape, list->pdata[seat % list->len]))
+            continue;
+        /* Whole ranks, so that a list stays what it is under another number of them. */
+        while (list->len <= seat || (list->len > 1 && list->len % MTEST_SIDES != 0))
+            words_add(list, "%s", (char *)shapes->pdata[list->len % shapes->len]);
+    }
+    return words_join(list, MTEST_SHAPE_SEPARATOR);
+}
+
+/* With the choices that the shapes really use, and with how hard their datatypes are to read. */
+static struct candidate weigh(const struct cell_id *point, const char *list)
+{
+    g_autofree struct cell_id *draft = id_with(point, MTEST_SHAPE_AXIS, list);
+    g_auto(Layouts) layouts = layouts_of(draft);
+    g_autoptr(GPtrArray) shapes = words_new(), weighed = words_new();
     unsigned kinds = 0;
     guint64 weight = 0;
 
-    if (!layout_of(draft, &layout))
-        return (struct candidate){ NULL, G_MAXUINT64 };
-    add_constructors(layout.root, &kinds, &weight);
-    for (size_t i = 0; i < layout.choices.count; i++)
-        weight += layout.choices.values[i] > 0;
-    dtp_choices_format(&layout.choices, text, sizeof text);
-    dtp_layout_free(&layout);
-    return (struct candidate){ id_with(point, MTEST_SHAPE_AXIS, text), weight };
+    for (guint seat = 0; seat < layouts.dealt->len; seat++) {
+        const struct dtp_layout *layout = layouts.dealt->pdata[seat];
+        char shape[MTEST_SHAPE_MAX];
+
+        dtp_choices_format(&layout->choices, shape, sizeof shape);
+        words_add(shapes, "%s", shape);
+        if (words_have(weighed, shape))
+            continue;
+        words_add(weighed, "%s", shape);
+        add_constructors(layout->root, &kinds, &weight);
+        for (size_t i = 0; i < layout->choices.count; i++)
+            weight += layout->choices.values[i] > 0;
+    }
+    if (shapes->len == 0)
+        return NO_CANDIDATE;
+
+    g_autofree char *used = list_of(shapes, MTEST_SIDES * id_number(point, "np"));
+    g_autofree struct cell_id *plain = id_with(point, MTEST_SHAPE_AXIS, used);
+    if (strlen(plain->text) >= DTP_MAX_ID)
+        return NO_CANDIDATE;
+    for (const char *rest = used; (rest = strstr(rest, MTEST_SHAPE_SEPARATOR)); rest++)
+        weight++;
+    return (struct candidate){ g_steal_pointer(&plain), weight };
 }
 
 static void offer(GArray *candidates, const struct cell_id *point, const char *shape, guint64 limit)
@@ -58,11 +92,28 @@ static void offer(GArray *candidates, const struct cell_id *point, const char *s
         g_free(candidate.point);
 }
 
-/* Each run of choices is cut out, or made zero. So is each head, and each tail. */
-static void offer_edits(GArray *candidates, const struct cell_id *point, guint64 limit)
+/* The edit holds for each seat with the old shape, since ranks may have to share one. */
+static void offer_edit(GArray *candidates, const struct cell_id *point, const char *old,
+                       const struct dtp_choices *edited, guint64 limit)
 {
-    const struct dtp_choices choices = dtp_choices_parse(id_value(point, MTEST_SHAPE_AXIS));
+    g_auto(GStrv) shapes = g_strsplit(id_value(point, MTEST_SHAPE_AXIS), MTEST_SHAPE_SEPARATOR, -1);
     char text[MTEST_SHAPE_MAX];
+
+    dtp_choices_format(edited, text, sizeof text);
+    for (char **shape = shapes; *shape; shape++) {
+        if (g_str_equal(*shape, old))
+            replace_text(shape, text);
+    }
+
+    g_autofree char *list = g_strjoinv(MTEST_SHAPE_SEPARATOR, shapes);
+    offer(candidates, point, list, limit);
+}
+
+/* Each run of choices is cut out, or made zero. So is each head, and each tail. */
+static void offer_cuts(GArray *candidates, const struct cell_id *point, const char *shape,
+                       guint64 limit)
+{
+    const struct dtp_choices choices = dtp_choices_parse(shape);
 
     for (size_t first = 0; first < choices.count; first++) {
         for (size_t end = first + 1; end <= choices.count; end++) {
@@ -73,11 +124,26 @@ static void offer_edits(GArray *candidates, const struct cell_id *point, guint64
             memmove(cut.values + first, choices.values + end,
                     (choices.count - end) * sizeof *cut.values);
             cut.count -= end - first;
-            dtp_choices_format(&cut, text, sizeof text);
-            offer(candidates, point, text, limit);
+            offer_edit(candidates, point, shape, &cut, limit);
             memset(zeroed.values + first, 0, (end - first) * sizeof *zeroed.values);
-            dtp_choices_format(&zeroed, text, sizeof text);
-            offer(candidates, point, text, limit);
+            offer_edit(candidates, point, shape, &zeroed, limit);
+        }
+    }
+}
+
+/* Each shape is cut, or gives way to another. */
+static void offer_edits(GArray *candidates, const struct cell_id *point, guint64 limit)
+{
+    g_auto(GStrv) shapes = g_strsplit(id_value(point, MTEST_SHAPE_AXIS), MTEST_SHAPE_SEPARATOR, -1);
+
+    for (int seat = 0; shapes[seat]; seat++) {
+        if (place_among((const char *const *)shapes, shapes[seat]) < seat)
+            continue;
+        offer_cuts(candidates, point, shapes[seat], limit);
+        for (char **other = shapes; *other; other++) {
+            const struct dtp_choices choices = dtp_choices_parse(*other);
+
+            offer_edit(candidates, point, shapes[seat], &choices, limit);
         }
     }
 }
@@ -122,23 +188,58 @@ static bool take_lightest(struct lab *lab, GArray *candidates, const struct cell
     return taken;
 }
 
+/* A seat that drew nothing gets what its side drew elsewhere, or else what the other side did. */
+static const char *drawn_at(const struct lab *lab, const struct cell_id *point, guint seat)
+{
+    const char *shape = "";
+    int best = 0;
+
+    for (guint i = 0; i < lab->draws->len; i++) {
+        const struct lab_draw *draw = lab->draws->pdata[i];
+        const int fit = 1 + (draw->seat % MTEST_SIDES == seat % MTEST_SIDES) + (draw->seat == seat);
+
+        if (draw->point == point && fit > best) {
+            best = fit;
+            shape = draw->shape;
+        }
+    }
+    return shape;
+}
+
+/* What the first rank drew, on all ranks; the same for the first two; and what each rank drew. */
+static void offer_lists(GArray *candidates, const struct lab *lab, const struct cell_id *point)
+{
+    const guint ranks = id_number(point, "np");
+    g_autoptr(GPtrArray) shapes = words_new();
+
+    for (guint rank = 0; rank < ranks; rank++) {
+        for (guint side = 0; side < MTEST_SIDES; side++)
+            words_add(shapes, "%s", drawn_at(lab, point, MTEST_SIDES * rank + side));
+
+        g_autofree char *list = words_join(shapes, MTEST_SHAPE_SEPARATOR);
+        if (rank < 2 || rank == ranks - 1)
+            offer(candidates, point, list, G_MAXUINT64);
+    }
+}
+
 void shape_fix(struct lab *lab, const struct cell_id **point)
 {
-    /* With one side contiguous, the two sides still differ. */
-    static const char *const layouts[] = { NULL, "random_send", "random_recv" };
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    const size_t tries = id_is(*point, "layout", "random") ? G_N_ELEMENTS(layouts) : 1;
     guint64 weight = G_MAXUINT64;
 
+    if (id_has(*point, MTEST_SHAPE_AXIS))
+        return;
     g_array_set_clear_func(candidates, candidate_clear);
-    for (size_t t = 0; t < tries && !id_has(*point, MTEST_SHAPE_AXIS); t++) {
-        const struct cell_id *base =
-            layouts[t] ? lab_vary(lab, *point, "layout", layouts[t]) : *point;
+    for (guint i = 0; i < lab->draws->len; i++) {
+        const struct lab_draw *draw = lab->draws->pdata[i];
 
-        for (guint i = 0; i < lab->shapes->len; i++)
-            offer(candidates, base, lab->shapes->pdata[i], weight);
-        take_lightest(lab, candidates, point, &weight);
+        if (draw->point == *point)
+            offer(candidates, *point, draw->shape, weight);
     }
+    if (take_lightest(lab, candidates, point, &weight))
+        return;
+    offer_lists(candidates, lab, *point);
+    take_lightest(lab, candidates, point, &weight);
 }
 
 void shape_shrink(struct lab *lab, const struct cell_id **point)
@@ -160,17 +261,17 @@ void shape_shrink(struct lab *lab, const struct cell_id **point)
 
 unsigned shape_constructors(const struct cell_id *point)
 {
-    struct dtp_layout layout;
+    g_auto(Layouts) layouts = layouts_of(point);
     unsigned kinds = 0;
     guint64 weight = 0;
 
     /* A named layout has no shape: the axis says all. */
-    if (!id_has(point, MTEST_SHAPE_AXIS) || !layout_of(point, &layout))
-        return 0;
-    /* A backward layout's outermost constructor comes with that value of the axis. */
-    add_constructors(id_is(point, "layout", "backward") ? layout.root->child : layout.root, &kinds,
-                     &weight);
-    dtp_layout_free(&layout);
+    for (guint i = 0; id_has(point, MTEST_SHAPE_AXIS) && i < layouts.distinct->len; i++) {
+        const struct dtp_node *root = ((struct dtp_layout *)layouts.distinct->pdata[i])->root;
+
+        /* A backward layout's outermost constructor comes with that value of the axis. */
+        add_constructors(id_is(point, "layout", "backward") ? root->child : root, &kinds, &weight);
+    }
     return kinds & ~PLAIN_KINDS;
 }
 

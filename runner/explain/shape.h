@@ -4,7 +4,8 @@
 
 #include "runner/explain/lab.h"
 
-/* Gives all of the point's random layouts one shape that still fails, if there is one. */
+/* Spells out the point's random layouts in its id, if it then still fails: as one shape for all, or
+ * else as one for each side of each rank. */
 void shape_fix(struct lab *lab, const struct cell_id **point);
 /* The same, and makes it simpler. */
 void shape_shrink(struct lab *lab, const struct cell_id **point);

@@ -54,9 +54,11 @@ static bool keep_verdict(const struct verdict *verdict, void *data, GError **err
            cannot_write("the experiments' journal", error);
 }
 
-static void keep_shape(const char *choices, void *data)
+static void keep_shape(const char *id, const char *choices, guint seat, void *data)
 {
-    words_add_once(((struct launching *)data)->lab->shapes, choices);
+    struct lab *lab = ((struct launching *)data)->lab;
+
+    lab_record_draw(lab, lab_point(lab, id), seat, choices);
 }
 
 static void run_points(struct lab *lab, const GPtrArray *points, void *data)

@@ -6,15 +6,6 @@
 
 #include <string.h>
 
-const char *const buffer_names[BUFFER_COUNT] = { "send", "recv", "result" };
-
-bool code_uses(const char *code, const char *name)
-{
-    g_autofree char *word = g_strconcat("\\b", name, "\\b", NULL);
-
-    return g_regex_match_simple(word, code, G_REGEX_RAW, 0);
-}
-
 static void append_lines(GString *source, const char *indent, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -44,7 +35,7 @@ static void add_allocation(const struct repro *repro, enum buffer buffer, GStrin
         kinds[0] = odd;
         kinds[1] = even;
     }
-    if (buffer == RESULT_BUFFER && (id_has(id, "result") || repro->steps.has_plain_result))
+    if (buffer == RESULT_BUFFER && (id_has(id, "result") || repro->steps.has_own_result))
         kinds[0] = kinds[1] = id_has(id, "result") ? id_value(id, "result") : "host";
 
     g_autofree char *first = allocation_of(repro, buffer_names[buffer], kinds[0]);
@@ -53,21 +44,6 @@ static void add_allocation(const struct repro *repro, enum buffer buffer, GStrin
         g_string_append_printf(text, "MUST(%s);\n", first);
     else
         g_string_append_printf(text, "MUST(rank %% 2 == 0 ? %s : %s);\n", first, second);
-}
-
-void repro_add_for_buffers(const struct repro *repro, GString *text, const char *lead,
-                           const char *format)
-{
-    g_autoptr(GPtrArray) items = words_new();
-
-    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        if (repro->is_used[buffer])
-            g_ptr_array_add(items, g_strdelimit(with_replaced(format, "@", buffer_names[buffer]),
-                                                "#", (char)('1' + buffer)));
-    }
-
-    g_autofree char *list = words_join(items, ", ");
-    g_string_append_printf(text, "%s%s;\n", lead, list);
 }
 
 static void add_communicator(const struct cell_id *id, GString *text)
@@ -94,9 +70,9 @@ static void add_turns(const struct repro *repro, GString *text)
     const struct steps *steps = &repro->steps;
     g_autoptr(GString) turn = g_string_new(steps->holds->str);
 
-    repro_add_for_buffers(repro, turn, "", "$copy(@, @_image, SIZE)");
+    buffers_add_statement(repro->buffers, turn, "", "$copy(@, @_image, SIZE)");
     g_string_append_printf(turn, "%s\n%s\n", steps->gets->str, steps->act->str);
-    repro_add_for_buffers(repro, turn, "", "check(\"@\", @, @_image)");
+    buffers_add_statement(repro->buffers, turn, "", "check(\"@\", @, @_image)");
     if (steps->is_persistent)
         g_string_append(text, "for (turn = 0; turn < 3; turn++) {\n");
     append_lines(text, steps->is_persistent ? "    " : "", turn->str);
@@ -130,11 +106,13 @@ static void add_start(const struct repro *repro, GString *text)
                            "%sMPI_Init(NULL, NULL);\nMPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
                            "printf(\"rank %%d " REPRO_STARTED "\\n\", rank), fflush(stdout);\n%s",
                            knows_device ? gpu : "", knows_device ? "" : gpu);
+    if (buffers_differ_by_rank(repro->buffers))
+        g_string_append(text, "world = rank; /* which decides on its datatypes */\n");
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        if (repro->is_used[buffer])
+        if (repro->buffers->is_used[buffer])
             add_allocation(repro, buffer, text);
     }
-    repro_add_for_buffers(repro, text, "", "memset(@_image, #, SIZE)");
+    buffers_add_statement(repro->buffers, text, "", "memset(@_image, #, SIZE)");
 }
 
 static void define(GHashTable *words, const char *word, const char *suffix, char *meaning)
@@ -142,20 +120,25 @@ static void define(GHashTable *words, const char *word, const char *suffix, char
     g_hash_table_insert(words, g_strconcat("$", word, suffix, NULL), meaning);
 }
 
-static void define_buffers(const struct repro *repro, const char *derived, GHashTable *words)
+static void define_buffers(const struct repro *repro, const GPtrArray *types, GHashTable *words)
 {
-    const struct dtp_type *type = id_type(repro->request.id);
+    const struct buffers *buffers = repro->buffers;
+    g_autoptr(GPtrArray) counts = words_new(), extents = words_new();
+    g_autofree char *extent = g_strdup_printf("%zu", id_type(repro->request.id)->extent);
 
+    for (guint i = 0; i < buffers->derived->len; i++) {
+        const struct dtp_layout *layout = buffers->derived->pdata[i];
+
+        words_add(counts, "%zu", layout->repeat);
+        words_add(extents, "%td", layout->extent);
+    }
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        const struct dtp_layout *layout = repro->is_derived[buffer] ? repro->layout : NULL;
         const char *name = buffer_names[buffer];
 
         define(words, name, "", g_strconcat(name, " + ORIGIN", NULL));
-        define(words, name, "_count",
-               layout ? g_strdup_printf("%zu", layout->repeat) : g_strdup("COUNT"));
-        define(words, name, "_type", g_strdup(layout ? derived : "$base"));
-        define(words, name, "_extent",
-               g_strdup_printf("%td", layout ? layout->extent : (ptrdiff_t)type->extent));
+        define(words, name, "_count", buffers_choose(buffers, buffer, counts, "COUNT"));
+        define(words, name, "_type", buffers_choose(buffers, buffer, types, "$base"));
+        define(words, name, "_extent", buffers_choose(buffers, buffer, extents, extent));
     }
 }
 
@@ -195,21 +178,6 @@ static char *fill_words(const char *text, GHashTable *words)
     return g_regex_replace_eval(word, once, -1, 0, 0, fill_word, words, NULL);
 }
 
-static void note_buffers(struct repro *repro)
-{
-    static const char *const plain_under[BUFFER_COUNT] = { "random_recv", "random_send",
-                                                           "random_recv" };
-    const struct steps *steps = &repro->steps;
-    g_autofree char *all = g_strconcat(steps->before->str, steps->act->str, NULL);
-
-    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        repro->is_used[buffer] = code_uses(all, buffer_names[buffer]);
-        repro->is_derived[buffer] = repro->layout &&
-                                    !id_is(steps->id, "layout", plain_under[buffer]) &&
-                                    !(buffer == RESULT_BUFFER && steps->has_plain_result);
-    }
-}
-
 char *repro_body(struct repro *repro)
 {
     const struct cell_id *id = repro->request.id;
@@ -217,7 +185,6 @@ char *repro_body(struct repro *repro)
     g_autoptr(GString) text = g_string_new(NULL), rest = g_string_new(repro->steps.before->str);
     GString *body = g_string_new(NULL);
 
-    note_buffers(repro);
     steps_offer(&repro->steps, "request", "MPI_Request request;\n");
     steps_offer(&repro->steps, "status", "MPI_Status status;\n");
     add_turns(repro, rest);
@@ -226,14 +193,14 @@ char *repro_body(struct repro *repro)
     const bool has_comm = id_has(id, "comm") || strstr(rest->str, "&comm");
     add_start(repro, text);
 
-    g_autofree char *derived = repro_append_types(text, id, repro->layout);
+    g_autoptr(GPtrArray) types = repro_append_types(text, id, repro->buffers->derived);
     if (id_is(id, "op", "user"))
         g_string_append(text, "MPI_Op op;\nMPI_Op_create(first_wins, 0, &op);\n");
     if (has_comm)
         g_string_append(text, "MPI_Comm comm;\n");
     add_communicator(id, text);
     g_string_append_printf(text, "%sMPI_Finalize();\nreturn wrong != 0;\n", rest->str);
-    define_buffers(repro, derived, words);
+    define_buffers(repro, types, words);
     define_others(repro, has_comm, words);
 
     g_autofree char *filled = fill_words(text->str, words);

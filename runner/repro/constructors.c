@@ -1,5 +1,7 @@
 #include "runner/repro/constructors.h"
 
+#include "runner/base/text.h"
+
 struct writer {
     GString *source;
     ptrdiff_t extent; /* of the base type */
@@ -127,17 +129,25 @@ static void append_base(GString *source, const struct dtp_type *type)
         type->field_count, counts->str, offsets->str, types->str);
 }
 
-char *repro_append_types(GString *source, const struct cell_id *id, const struct dtp_layout *layout)
+GPtrArray *repro_append_types(GString *source, const struct cell_id *id, const GPtrArray *layouts)
 {
     g_autoptr(GString) calls = g_string_new(NULL);
     struct writer writer = { calls, (ptrdiff_t)id_type(id)->extent, 0 };
-    char *name = layout ? append_node(&writer, layout->root) : g_strdup("$base");
+    GPtrArray *names = words_new();
 
+    for (guint i = 0; i < layouts->len; i++) {
+        const struct dtp_node *root = ((const struct dtp_layout *)layouts->pdata[i])->root;
+        char *name = append_node(&writer, root);
+
+        g_ptr_array_add(names, name);
+        if (root->constructor != DTP_BASE)
+            g_string_append_printf(calls, "MPI_Type_commit(&%s);\n", name);
+    }
     if (id_type(id)->field_count > 0)
         append_base(source, id_type(id));
     for (int type = 1; type <= writer.types; type++)
         g_string_append_printf(source, type == 1 ? "MPI_Datatype type%d" : ", type%d", type);
     if (writer.types > 0)
-        g_string_append_printf(source, ";\n%sMPI_Type_commit(&%s);\n", calls->str, name);
-    return name;
+        g_string_append_printf(source, ";\n%s", calls->str);
+    return names;
 }

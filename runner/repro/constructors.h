@@ -4,9 +4,8 @@
 
 #include "runner/repro/drawn_layout.h"
 
-/* Statements that make the types, with $base for the base type. Returns the name of the layout's
- * type. The layout may be null. */
-char *repro_append_types(GString *source, const struct cell_id *id,
-                         const struct dtp_layout *layout);
+/* Statements that make the types, with $base for the base type. Returns the name of each layout's.
+ */
+GPtrArray *repro_append_types(GString *source, const struct cell_id *id, const GPtrArray *layouts);
 
 #endif

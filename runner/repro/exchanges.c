@@ -47,7 +47,7 @@ static void add_call(const struct writing *w, const char *arguments, bool has_st
 static void add_combined(const struct writing *w)
 {
     g_autofree char *arguments =
-        strstr(w->call, "replace")
+        w->steps->replaces
             ? g_strconcat("$recv, $recv_count, $recv_type, to, 0, ", w->matching, NULL)
             : g_strconcat(SEND, w->room, w->matching, NULL);
 
@@ -169,10 +169,11 @@ void steps_of_exchange(const char *call, struct steps *steps)
 
     steps->axes = "peer arrival match room status partitions ready completion";
     steps->blocks = is_partitioned ? MESSAGES : 1 + has_room;
+    steps->replaces = strstr(call, "replace");
     offer_variables(steps);
-    steps_put(steps, steps->holds, NULL,
-              (struct load){ strstr(call, "replace") ? "recv" : "send", NULL, messages, "rank",
-                             "to", false });
+    steps_put(
+        steps, steps->holds, NULL,
+        (struct load){ steps->replaces ? "recv" : "send", NULL, messages, "rank", "to", false });
     steps_put(steps, steps->gets, NULL,
               (struct load){ "recv", NULL, messages, "from", "rank", false });
     if (steps->is_persistent)

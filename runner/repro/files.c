@@ -13,16 +13,17 @@ static void add_view(struct steps *steps)
     const struct dtp_type *type = id_type(steps->id);
 
     if (id_is(steps->id, "view", "interleaved"))
+        g_string_append(steps->act, "MPI_Datatype row, filetype;\nMPI_Aint lb, extent;\n"
+                                    "MPI_Type_contiguous($result_count, $result_type, &row), "
+                                    "MPI_Type_get_extent(row, &lb, &extent);\n"
+                                    "MPI_Type_create_resized(row, lb, RANKS * extent, &filetype), "
+                                    "MPI_Type_commit(&filetype);\n"
+                                    "MPI_File_set_view(file, rank * extent, $base, filetype, "
+                                    "\"native\", MPI_INFO_NULL);\n");
+    else if (!id_is(steps->id, "view", "bytes") || type->size != type->extent)
         g_string_append(
             steps->act,
-            "MPI_Datatype row, filetype;\nMPI_Type_contiguous(COUNT, $base, &row);\n"
-            "MPI_Type_create_resized(row, 0, RANKS * COUNT * sizeof(element), &filetype);\n"
-            "MPI_Type_commit(&filetype);\n"
-            "MPI_File_set_view(file, rank * COUNT * sizeof(element), $base, filetype, "
-            "\"native\", MPI_INFO_NULL);\n");
-    else if (!id_is(steps->id, "view", "bytes") || type->size != type->extent)
-        g_string_append(steps->act,
-                        "MPI_File_set_view(file, 0, $base, $base, \"native\", MPI_INFO_NULL);\n");
+            "MPI_File_set_view(file, 0, $base, $result_type, \"native\", MPI_INFO_NULL);\n");
 }
 
 static const char *offset_of(const struct cell_id *id)
@@ -72,8 +73,8 @@ void steps_of_file(const char *call, struct steps *steps)
     const char *buffer = writes ? "send" : "recv", *own = races ? "0" : "rank";
     GString *of_file = writes ? steps->gets : steps->holds;
 
-    steps->axes = "view order";
-    steps->has_plain_result = true;
+    steps->axes = "view order filetype";
+    steps->has_own_result = true;
     steps->blocks = id_number(id, "np") * (has_rows ? ROWS : 1);
     steps_put(
         steps, writes ? steps->holds : steps->gets,

@@ -1,27 +1,28 @@
 /* The functions before a reproducer's main. It gets only those that it calls. */
+#include "runner/base/text.h"
 #include "runner/repro/elements.h"
 #include "runner/repro/places.h"
 #include "runner/repro/writing.h"
 
-#include <string.h>
-
 #define PLAIN_PLACE "i * (long)sizeof(element)"
 
 /* Of element i in `image`. */
-static char *place_of(const struct repro *repro)
+static char *place_of(const struct buffers *buffers, const GPtrArray *places)
 {
-    g_autoptr(GString) derived = g_string_new(NULL);
-    bool has_plain = false;
+    g_autoptr(GString) choices = g_string_new(NULL);
+    g_autofree char *last = NULL;
 
-    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        has_plain |= repro->is_used[buffer] && !repro->is_derived[buffer];
-        if (repro->is_used[buffer] && repro->is_derived[buffer])
-            g_string_append_printf(derived, "%simage == %s_image", derived->len > 0 ? " || " : "",
-                                   buffer_names[buffer]);
+    for (int buffer = BUFFER_COUNT - 1; buffer >= 0; buffer--) {
+        g_autofree char *place = buffers_choose(buffers, buffer, places, PLAIN_PLACE);
+
+        if (buffers->is_used[buffer] && !last)
+            last = g_steal_pointer(&place);
+        else if (buffers->is_used[buffer] && !g_str_equal(place, last))
+            g_string_append_printf(choices, "image == %s_image ? %s : ", buffer_names[buffer],
+                                   place);
     }
-    if (derived->len == 0 || !has_plain)
-        return g_strdup(derived->len > 0 ? "place(i)" : PLAIN_PLACE);
-    return g_strdup_printf("(%s ? place(i) : " PLAIN_PLACE ")", derived->str);
+    return choices->len > 0 ? g_strdup_printf("(%s%s)", choices->str, last)
+                            : g_steal_pointer(&last);
 }
 
 static void append_put(GString *source, const struct repro *repro, const char *place)
@@ -72,9 +73,10 @@ static void append_excuse(GString *source, const struct repro *repro, const char
         found_in(repro), fetching(repro), place, place);
 }
 
-static void append_op(GString *source, const struct repro *repro)
+/* A reduction has one layout. */
+static void append_op(GString *source, const struct repro *repro, const char *place)
 {
-    const char *place = repro->layout ? "place(i)" : PLAIN_PLACE;
+    const struct dtp_layout *layout = repro->buffers->layouts[RECV_BUFFER]->pdata[0];
     g_autofree char *to = g_strconcat("(char *)inout + ", place, NULL);
     g_autofree char *from = g_strconcat("(char *)in + ", place, NULL);
     g_autofree char *copy = repro_element_copy(repro->request.id, to, from);
@@ -83,14 +85,13 @@ static void append_op(GString *source, const struct repro *repro)
                            "static void first_wins(void *in, void *inout, int *count, MPI_Datatype "
                            "*type) { /* it does not commute */\n"
                            "    for (int i = 0; type && i < *count * %zu; i++)\n        %s;\n}\n",
-                           repro->layout ? repro->layout->root->elements : 1, copy);
+                           layout ? layout->root->elements : 1, copy);
 }
 
 void repro_append_helpers(GString *source, const struct repro *repro, const char *body)
 {
     const struct cell_id *id = repro->request.id;
     const struct vendor *vendor = repro->request.vendor;
-    g_autofree char *place = place_of(repro);
 
     repro_append_value(source, id, repro->steps.is_persistent);
     if (code_uses(body, "reduced"))
@@ -99,10 +100,11 @@ void repro_append_helpers(GString *source, const struct repro *repro, const char
         g_string_append(source,
                         "static int messages(int from, int to) { return (int[]){ 1, 2, 0, 1 "
                         "}[(from + to) & 3]; }\n");
-    if (strstr(place, "place(") || (repro->layout && code_uses(body, "first_wins")))
-        repro_append_place(source, repro->layout);
+
+    g_autoptr(GPtrArray) places = repro_append_places(source, repro->buffers->derived);
+    g_autofree char *place = place_of(repro->buffers, places);
     if (code_uses(body, "first_wins"))
-        append_op(source, repro);
+        append_op(source, repro, place);
     if (vendor->name)
         g_string_append_printf(
             source, "static void copy(void *to, const void *from, size_t size) { MUST(%s); }\n",

@@ -68,7 +68,7 @@ void steps_of_packing(const char *call, struct steps *steps)
 
     steps->axes = "pieces";
     steps->blocks = 2;
-    steps->is_local = steps->has_plain_result = true;
+    steps->is_local = steps->has_own_result = true;
     if (strstr(call, "external") && wire_type(id_type(steps->id))) {
         add_external(call, wire_type(id_type(steps->id)), steps);
         return;

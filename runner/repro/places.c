@@ -77,18 +77,29 @@ static void add_node(struct writer *writer, const struct dtp_node *node, const c
     }
 }
 
-void repro_append_place(GString *source, const struct dtp_layout *layout)
+GPtrArray *repro_append_places(GString *source, const GPtrArray *layouts)
 {
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new(), terms = words_new();
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     struct writer writer = { source, nodes };
-    const struct dtp_part items = { 0, SIZE_MAX, layout->extent / (ptrdiff_t)layout->base->extent,
-                                    layout->root };
+    GPtrArray *calls = words_new();
 
-    add_part(&writer, &items, "i", terms);
+    for (guint i = 0; i < layouts->len; i++) {
+        const struct dtp_layout *layout = layouts->pdata[i];
+        const struct dtp_part items = { 0, SIZE_MAX,
+                                        layout->extent / (ptrdiff_t)layout->base->extent,
+                                        layout->root };
+        g_autoptr(GPtrArray) terms = words_new();
+        g_autofree char *name =
+            layouts->len > 1 ? g_strdup_printf("place%u", i + 1) : g_strdup("place");
 
-    g_autofree char *sum = sum_of(terms);
-    g_string_append_printf(source,
-                           "static long place(long i) { return (%s) * %zu; } /* of an element, by "
-                           "the datatype */\n",
-                           sum, layout->base->extent);
+        add_part(&writer, &items, "i", terms);
+
+        g_autofree char *sum = sum_of(terms);
+        g_string_append_printf(source,
+                               "static long %s(long i) { return (%s) * %zu; } /* of an element, by "
+                               "the datatype */\n",
+                               name, sum, layout->base->extent);
+        words_add(calls, "%s(i)", name);
+    }
+    return calls;
 }

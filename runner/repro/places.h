@@ -4,7 +4,8 @@
 
 #include "runner/repro/drawn_layout.h"
 
-/* Defines place(i): the displacement in bytes of an element, in any number of items. */
-void repro_append_place(GString *source, const struct dtp_layout *layout);
+/* Defines a function for each layout: the displacement in bytes of element i, in any number of
+ * items. Returns their calls. */
+GPtrArray *repro_append_places(GString *source, const GPtrArray *layouts);
 
 #endif

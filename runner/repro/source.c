@@ -43,7 +43,7 @@ static bool is_beyond_us(const struct repro *repro, const struct axis *axis)
     g_autofree char *both = g_strjoin("=", axis->name, axis->value, NULL);
 
     if (g_str_equal(axis->name, "layout") && !g_str_equal(axis->value, "sparse"))
-        return !repro->layout;
+        return !id_is_empty(id) && repro->buffers->of_id.dealt->len == 0;
     if (g_str_equal(axis->name, "type"))
         return dtp_is_half(id_type(id));
     if (g_str_equal(axis->name, "comm") && !g_str_equal(axis->value, "reversed"))
@@ -64,7 +64,7 @@ static bool check_axes(const struct repro *repro, GError **error)
               is_among(axis->name, repro->steps.axes)))
             return set_error(error, "%s=%s cannot be written%s", axis->name, axis->value,
                              g_str_equal(axis->name, "layout") && !id_is_special(id)
-                                 ? ", since no one datatype on all ranks shows the failure"
+                                 ? ", since the failure is gone once its datatypes are fixed"
                                  : "");
     }
     return true;
@@ -91,17 +91,21 @@ static bool append_sizes(const struct repro *repro, const char *body, GString *s
     const struct cell_id *id = repro->request.id;
     const guint64 count = id_has(id, "count") ? id_number(id, "count") : 1;
     const struct dtp_type *type = id_type(id);
-    const struct dtp_layout all =
-        repro->layout
-            ? dtp_layout_repeated(repro->layout, repro->layout->repeat * repro->steps.blocks)
-            : (struct dtp_layout){ 0 };
     const guint64 room = id_is(id, "position", "slice") ? SLICE_BYTES : GUARD_BYTES;
-    const guint64 origin = (id_is(id, "position", "base") ? 0 : room) +
-                           (id_is(id, "position", "element") ? type->alignment : 0) +
-                           MAX(0, -all.low);
-    const guint64 size =
-        origin + MAX((guint64)MAX(0, all.high), count * type->extent * repro->steps.blocks) + room;
+    ptrdiff_t low = 0, high = (ptrdiff_t)(count * type->extent * repro->steps.blocks);
 
+    for (guint i = 0; i < repro->buffers->derived->len; i++) {
+        const struct dtp_layout *layout = repro->buffers->derived->pdata[i];
+        const struct dtp_layout all =
+            dtp_layout_repeated(layout, layout->repeat * repro->steps.blocks);
+
+        low = MIN(low, all.low);
+        high = MAX(high, all.high);
+    }
+
+    const guint64 origin = (id_is(id, "position", "base") ? 0 : room) +
+                           (id_is(id, "position", "element") ? type->alignment : 0) - low;
+    const guint64 size = origin + high + room;
     g_string_append(source,
                     "\n/* A message has COUNT elements. An allocation has SIZE bytes, and MPI "
                     "gets the address of byte ORIGIN. */\nenum { ");
@@ -138,12 +142,13 @@ static GString *write_source(struct repro *repro, GError **error)
 
     if (!append_sizes(repro, body, code, error))
         return NULL;
-    repro_add_for_buffers(repro, code, "static char ", "*@, @_image[SIZE]");
+    buffers_add_statement(repro->buffers, code, "static char ", "*@, @_image[SIZE]");
     g_string_insert(code, (gssize)code->len - 1, " /* an image has what its buffer should */");
     g_string_append_printf(
         code,
-        "static int rank, wrong%s;\n%s"
+        "static int rank, wrong%s%s;\n%s"
         "#define MUST(error) if (error) puts(\"" REPRO_OWN_ERROR "\"), exit(2)\n",
+        buffers_differ_by_rank(repro->buffers) ? ", world" : "",
         repro->steps.is_persistent ? ", turn" : "", repro->request.vendor->globals);
     repro_append_helpers(code, repro, body);
     append_head(repro, source);
@@ -162,18 +167,16 @@ GString *repro_source(struct repro_request request, GError **error)
                        gets = g_string_new(NULL), act = g_string_new(NULL),
                        after = g_string_new(NULL);
     g_autoptr(GPtrArray) offers = words_new();
-    struct dtp_layout layout;
     struct repro repro = {
         request,
-        !id_is_empty(request.id) && layout_of(request.id, &layout) ? &layout : NULL,
         .steps = { request.id, offers, before, holds, gets, act, after, .blocks = 1,
                    .is_persistent = g_str_has_suffix(request.id->test, "_init"), .axes = "" },
     };
-    GString *source = find_steps(&repro.steps, error) && check_axes(&repro, error)
-                          ? write_source(&repro, error)
-                          : NULL;
 
-    if (repro.layout)
-        dtp_layout_free(&layout);
-    return source;
+    if (!find_steps(&repro.steps, error))
+        return NULL;
+
+    g_auto(Buffers) buffers = buffers_of(&repro.steps);
+    repro.buffers = &buffers;
+    return check_axes(&repro, error) ? write_source(&repro, error) : NULL;
 }

@@ -3,6 +3,13 @@
 #include "runner/base/text.h"
 #include "runner/repro/elements.h"
 
+bool code_uses(const char *code, const char *name)
+{
+    g_autofree char *word = g_strconcat("\\b", name, "\\b", NULL);
+
+    return g_regex_match_simple(word, code, G_REGEX_RAW, 0);
+}
+
 static char *in_elements(const char *messages, const char *otherwise)
 {
     return messages ? g_strconcat(messages, " * COUNT", NULL) : g_strdup(otherwise);

@@ -1,7 +1,7 @@
 /* What each family of tests does in a reproducer, as C statements.
  *
  * They use the buffers send, recv and result. Each has an image on the host, which says first what
- * it holds, and then what it must hold. source.c fills in these words:
+ * it holds, and then what it must hold. body.c fills in these words:
  *     $send, $send_count, $send_type, $send_extent    and the same for the other two
  *     $base, $op, $comm, $peers, $copy
  */
@@ -20,9 +20,10 @@ struct steps {
     GString *after;        /* once */
     unsigned blocks;       /* the most messages in one buffer */
     bool is_persistent;
-    bool is_local;         /* send has the even kind of memory, and recv the odd one */
-    bool has_plain_result; /* an array on the host */
-    const char *axes;      /* those of the family's own that are written, between blanks */
+    bool is_local;       /* send has the even kind of memory, and recv the odd one */
+    bool has_own_result; /* on the host: an array, or what a file holds */
+    bool replaces;       /* recv is sent, too */
+    const char *axes;    /* those of the family's own that are written, between blanks */
 };
 
 /* Some messages in a buffer. All are C expressions. */
@@ -33,6 +34,8 @@ struct load {
     bool is_reduced; /* over the ranks up to `from` */
 };
 
+/* Whether the code has this name as a word. */
+bool code_uses(const char *code, const char *name);
 /* `head` is null, or lines of `if` and `for` that govern the statement. */
 void steps_put(const struct steps *steps, GString *text, const char *head, struct load load);
 void steps_offer(struct steps *steps, const char *name, const char *format, ...)

@@ -13,7 +13,7 @@ struct sink {
     /* Keeps a launch's output. Returns its name, or null after an error. */
     char *(*log)(const char *text, void *data, GError **error);
     /* Takes the choices that drew a layout, in a cell that was asked for by id. */
-    void (*shape)(const char *choices, void *data);
+    void (*shape)(const char *id, const char *choices, guint seat, void *data);
     void *data;
 };
 

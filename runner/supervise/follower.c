@@ -394,7 +394,8 @@ static enum news read_line(const char *line, void *data)
         break;
     case EVENT_SHAPE:
         if (ledger->work.sink.shape)
-            ledger->work.sink.shape(fields[1], ledger->work.sink.data);
+            ledger->work.sink.shape(fields[0], fields[1], g_ascii_strtoull(fields[2], NULL, 10),
+                                    ledger->work.sink.data);
         break;
     case EVENT_INFO:
         if (strcmp(fields[0], "kernels") == 0)

@@ -80,7 +80,7 @@ tells_fault() {
 }
 
 @test "file calls" {
-    left_out+=('-skip=*/blocks=*' '-skip=*/filetype=*' '-skip=*/comm=[si]*')
+    left_out+=('-skip=*/blocks=*' '-skip=*/comm=[si]*')
     each_tells 'io/*' 28
 }
 
@@ -108,6 +108,21 @@ write() {
         'datatype/pack pieces=two' 'io/file_write view='{bytes,interleaved} 'io/file_write_shared order=racing')
     run -1 "$BUILDDIR/selftest/repro_writer" sim "coll/bcast/$cell/address=bottom"
     [[ $output == *"address=bottom cannot be written"* ]]
+}
+
+@test "each side of each rank may have a datatype of its own, and a file one too" {
+    local cell=np=3/even=host/odd=host/type=MPI_INT/count=24 ranks=3 test axes
+    local shapes=shape=3.3.1.2.1_5.2.2.1.1.2_0_4.1.2.3.1_2.2.3.1.2_3.3.1.2.1
+    while read -r test axes; do
+        write sim "$test/$cell/$axes"
+        "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro "$rpath"
+        (($(grep -c MPI_Type_commit repro.c) > 1))
+        launch "$ranks" ./repro
+        tells_fault "MPI_${test#*/}*"
+    done < <(printf '%s\n' {coll/{allgatherv,alltoallw,bcast},pt2pt/{recv,sendrecv_replace}}" layout=random/$shapes" \
+        "coll/gatherv layout=random_recv/comm=reversed/$shapes" "coll/scatter layout=backward/$shapes" \
+        'rma/put layout=random/shape=3.3.1.2.1_5.2.2.1.1.2' \
+        'io/file_'{read_at,write}' layout=vector/filetype=random/view=interleaved/key=3')
 }
 
 @test "it is short, and asks the MPI for no expected byte" {
