@@ -157,6 +157,7 @@ runner_librunner_la_SOURCES += \
     runner/explain/narrow.c runner/explain/narrow.h \
     runner/explain/promise.c runner/explain/promise.h \
     runner/explain/shape.c runner/explain/shape.h \
+    runner/explain/study.c runner/explain/study.h \
     runner/explain/trials.c runner/explain/trials.h
 
 runner_librunner_la_SOURCES += \

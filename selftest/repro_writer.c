@@ -1,5 +1,6 @@
 /* Usage: repro_writer BACKEND ID [DEVICE...]. Prints the cell's reproducer, or why there is none.
- * A random layout gets a shape that the id decides, unless it has its own. */
+ * A random layout gets a shape that the id decides, unless it has its own. The variable TIMES makes
+ * it repeat itself. */
 #include "dtp/content.h"
 #include "mtest/protocol.h"
 #include "runner/base/text.h"
@@ -33,12 +34,14 @@ int main(int argc, char **argv)
 
     g_autofree struct cell_id *given = id_parse(argv[2]), *id = with_shape(given);
     g_autoptr(GPtrArray) devices = words_new();
+    const char *times = g_getenv("TIMES");
     g_autoptr(GError) error = NULL;
 
     words_add_all(devices, argv + 3);
 
     g_autoptr(GString) source = repro_source(
-        (struct repro_request){ id, repro_vendor(id, argv[1]), argv[2], argc > 3 ? devices : NULL },
+        (struct repro_request){ id, repro_vendor(id, argv[1]), argv[2], argc > 3 ? devices : NULL,
+                                times ? g_ascii_strtoull(times, NULL, 10) : 1 },
         &error);
     print_problem(error);
     return !source || fputs(source->str, stdout) < 0;

@@ -17,6 +17,14 @@
 
 enum { SHOWN_PIECES = 200 };
 
+void exhibits_show(struct exhibits *exhibits, const struct verdict *cell)
+{
+    struct verdict *copy = verdict_copy(cell);
+
+    verdict_free(exhibits->cell);
+    exhibits->cell = copy;
+}
+
 void exhibits_drop_reproducer(struct exhibits *exhibits)
 {
     replace_text(&exhibits->build, NULL);

@@ -13,6 +13,8 @@ struct exhibits {
     char *build, *run, *output; /* null unless there is a reproducer */
 };
 
+/* Takes a copy of the cell. */
+void exhibits_show(struct exhibits *exhibits, const struct verdict *cell);
 void exhibits_drop_reproducer(struct exhibits *exhibits);
 void exhibits_clear(struct exhibits *exhibits);
 

@@ -3,6 +3,7 @@
 #include "runner/base/secrets.h"
 #include "runner/base/text.h"
 #include "runner/cell/calls.h"
+#include "runner/explain/shape.h"
 #include "runner/repro/source.h"
 
 #include <errno.h>
@@ -12,6 +13,11 @@
 
 #define BUILD_SECONDS 120
 #define SHOWN_LINES 16
+/* A reproducer that repeats itself does so this often, unless it would move more than so much. */
+#define MOST_TIMES 20
+#define REPEATED_BYTES (4 << 20)
+/* So that a slow one does not pass for a hang. */
+#define REPEATED_PATIENCE 3
 
 struct attempt {
     struct trials *trials;
@@ -19,6 +25,8 @@ struct attempt {
     const struct cell_id *point;
     const char *folder;
     struct exhibits *exhibits;
+    const struct vendor *vendor;
+    unsigned times;
 };
 
 static char *output_of(const struct command *command, guint64 limit, struct ending *ending)
@@ -30,10 +38,12 @@ static char *output_of(const struct command *command, guint64 limit, struct endi
     return transcript_text(&output);
 }
 
-/* The output's head, and how the command ended. */
+/* The output's head, and how the command ended. What an MPI says as it starts would fill it. */
 static char *abridge(const char *lead, const char *output, const struct ending *ending)
 {
-    g_auto(GStrv) lines = g_strsplit(output, "\n", SHOWN_LINES + 1);
+    const char *started = strstr(output, REPRO_STARTED);
+    const char *line_end = started ? g_strrstr_len(output, started - output, "\n") : NULL;
+    g_auto(GStrv) lines = g_strsplit(line_end ? line_end + 1 : output, "\n", SHOWN_LINES + 1);
     g_autofree char *how = ending_describe(ending);
 
     if (g_strv_length(lines) > SHOWN_LINES)
@@ -52,8 +62,9 @@ static void add_flags(GPtrArray *words, const char *flags)
 }
 
 /* With the compiler and the flags of our own build, since some MPIs' wrappers need setting up. */
-static char *build(const struct attempt *attempt, const struct vendor *vendor)
+static char *build(const struct attempt *attempt)
 {
+    const struct vendor *vendor = attempt->vendor;
     const struct face *face = &attempt->trials->site->launcher.face;
     g_auto(Command) command = command_new(attempt->folder, NULL);
     g_autofree char *usual = g_strconcat("mpicc repro.c -o repro ", vendor->usual_flags, NULL);
@@ -172,8 +183,9 @@ static char *launch(const struct attempt *attempt, const char *program)
     if (call_of(attempt->point->test).family == CALL_FILE)
         command.folder = attempt->folder;
 
+    const guint64 limit = trials_time_limit(trials, attempt->lab, attempt->point);
     g_autofree char *output =
-        output_of(&command, trials_time_limit(trials, attempt->lab, attempt->point), &ending);
+        output_of(&command, attempt->times > 1 ? REPEATED_PATIENCE * limit : limit, &ending);
 
     save_local_command(attempt, &command);
     attempt->exhibits->run =
@@ -185,17 +197,18 @@ static char *launch(const struct attempt *attempt, const char *program)
                : abridge("it did not fail in the same way: ", output, &ending);
 }
 
-static char *try_reproducer(const struct attempt *attempt, const struct vendor *vendor)
+static char *try_reproducer(const struct attempt *attempt)
 {
     const struct finding *finding = attempt->lab->finding;
     const GPtrArray *devices =
         site_devices(attempt->trials->site, attempt->trials->job, id_number(attempt->point, "np"));
     g_autoptr(GError) obstacle = NULL;
-    g_autoptr(GString) source = repro_source(
-        (struct repro_request){
-            attempt->point, vendor,
-            finding->simplest_summary ? finding->simplest_summary : finding->summary, devices },
-        &obstacle);
+    g_autoptr(GString) source =
+        repro_source((struct repro_request){ attempt->point, attempt->vendor,
+                                             finding->simplest_summary ? finding->simplest_summary
+                                                                       : finding->summary,
+                                             devices, attempt->times },
+                     &obstacle);
     g_autofree char *path = g_build_filename(attempt->folder, "repro.c", NULL);
     g_autofree char *program = g_build_filename(attempt->folder, "repro", NULL);
     g_autofree char *kept = g_build_filename(attempt->folder, "unconfirmed.c", NULL);
@@ -206,7 +219,7 @@ static char *try_reproducer(const struct attempt *attempt, const struct vendor *
     if (*error || !save_text(path, source, error))
         return g_strdup("it could not be written");
 
-    char *problem = build(attempt, vendor);
+    char *problem = build(attempt);
     if (!problem)
         problem = launch(attempt, program);
     if (problem)
@@ -216,17 +229,46 @@ static char *try_reproducer(const struct attempt *attempt, const struct vendor *
     return problem;
 }
 
-char *confirm_reproducer(struct trials *trials, const struct lab *lab, const struct cell_id *point,
+/* The shortest first. With a GPU in use, as in the cell, an MPI takes other paths even for host
+ * memory. Damage to its state may show only in a later call. */
+static char *try_forms(struct attempt attempt, bool fails_alone)
+{
+    const char *gpu = attempt.trials->site->platform.gpu;
+    const struct vendor *needed = repro_vendor(attempt.point, gpu), *present = repro_vendor_of(gpu);
+    const unsigned times = CLAMP(REPEATED_BYTES / (id_bytes(attempt.point) + 1), 2, MOST_TIMES);
+    const struct {
+        bool is_worth_it;
+        const struct vendor *vendor;
+        unsigned times;
+    } forms[] = { { fails_alone, needed, 1 },
+                  { fails_alone && present != needed, present, 1 },
+                  { true, present, times } };
+    char *problem = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(forms) && !attempt.exhibits->run; i++) {
+        if (!forms[i].is_worth_it)
+            continue;
+        attempt.vendor = forms[i].vendor;
+        attempt.times = forms[i].times;
+        g_free(problem);
+        problem = try_reproducer(&attempt);
+    }
+    return problem;
+}
+
+char *confirm_reproducer(struct trials *trials, struct lab *lab, const struct cell_id *point,
                          const char *folder, struct exhibits *exhibits)
 {
-    const struct attempt attempt = { trials, lab, point, folder, exhibits };
-    const char *gpu = trials->site->platform.gpu;
-    const struct vendor *needed = repro_vendor(point, gpu), *present = repro_vendor_of(gpu);
-    char *problem = try_reproducer(&attempt, needed);
+    const struct cell_id *spelt = shape_as_drawn(lab, point);
+    const bool fails_alone = lab_try(lab, point) == FAILS;
+    char *problem = try_forms((struct attempt){ trials, lab, spelt, folder, .exhibits = exhibits },
+                              fails_alone);
 
-    if (!problem || needed == present)
-        return problem;
-    /* With a GPU in use, as in the cell, an MPI takes other paths even for host memory. */
-    g_free(problem);
-    return try_reproducer(&attempt, present);
+    if (!problem) {
+        struct verdict shown = fails_alone ? *lab_verdict(lab, point) : *exhibits->cell;
+
+        shown.id = spelt;
+        exhibits_show(exhibits, &shown);
+    }
+    return problem;
 }

@@ -5,9 +5,9 @@
 #include "runner/explain/bug_report.h"
 #include "runner/explain/trials.h"
 
-/* If it fails as the finding does, adds it to the exhibits and returns null. Otherwise it leaves no
- * repro.c, and returns why. */
-char *confirm_reproducer(struct trials *trials, const struct lab *lab, const struct cell_id *point,
+/* Takes a point that has run. If its reproducer fails as the lab's finding does, puts both into the
+ * exhibits and returns null. Otherwise it leaves no repro.c, and returns why. */
+char *confirm_reproducer(struct trials *trials, struct lab *lab, const struct cell_id *point,
                          const char *folder, struct exhibits *exhibits);
 
 #endif

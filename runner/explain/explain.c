@@ -1,12 +1,8 @@
 #include "runner/explain/explain.h"
 
 #include "runner/base/text.h"
-#include "runner/cell/calls.h"
-#include "runner/explain/conclusion.h"
-#include "runner/explain/confirm.h"
-#include "runner/explain/narrow.h"
+#include "runner/explain/study.h"
 #include "runner/findings/grouping.h"
-#include "runner/findings/sentence.h"
 #include "runner/run/execute.h"
 #include "runner/run/selection.h"
 #include "runner/run/vary.h"
@@ -14,24 +10,22 @@
 #include "runner/supervise/probe.h"
 #include "runner/supervise/scratch.h"
 
-#include <stdlib.h>
-
 #define DEFAULT_SECONDS 600
-#define EARLIER_CELLS 30
-#define OTHER_CELLS 12
 #define REGROUPING_PART 8
 #define INFO_SECONDS 30
 /* Enough to see an example fail, and to try its reproducer. */
 #define RESERVED_SECONDS 8
+/* For the other cells of each finding whose example gives no reproducer; this part of the time at
+ * most. */
+#define SECOND_TRY_SECONDS 15
+#define SECOND_TRIES_PART 3
 
 struct inquiry {
     const struct results *results;
     struct evidence evidence;
     GPtrArray *findings;
-    GHashTable *examples; /* their verdicts, by id */
+    GHashTable *examples; /* the verdicts of the cells to study, by id */
     struct plan plan;
-    struct trials trials;
-    char *configuration;
 };
 
 static bool take_example(const struct verdict *verdict, void *examples,
@@ -42,7 +36,7 @@ static bool take_example(const struct verdict *verdict, void *examples,
     return true;
 }
 
-/* Fills `ids` with those of the examples. */
+/* Fills `ids` with those of the cells to study. */
 static bool read_findings(struct inquiry *inquiry, GPtrArray *ids, GError **error)
 {
     const char *folder = inquiry->results->folder;
@@ -53,56 +47,10 @@ static bool read_findings(struct inquiry *inquiry, GPtrArray *ids, GError **erro
     array_free(inquiry->findings);
     inquiry->findings = findings_of(&inquiry->evidence, traces);
     for (guint i = 0; i < inquiry->findings->len; i++)
-        words_extend(ids, ((struct finding *)inquiry->findings->pdata[i])->examples);
+        study_cells(inquiry->findings->pdata[i], ids);
     for (guint i = 0; i < ids->len; i++)
         g_hash_table_insert(inquiry->examples, g_strdup(ids->pdata[i]), NULL);
     return journal_read(folder, CELLS_FILE, take_example, inquiry->examples, NULL, error);
-}
-
-/* With the key that its own id gave it, so that its data and layouts stay as it changes. */
-static const struct cell_id *point_of(const struct trials *trials, struct lab *lab,
-                                      const struct cell *cell)
-{
-    g_autofree char *id = job_own_id(trials->job, cell->id);
-    g_autofree char *key = key_of_cell(trials->site, cell);
-    const struct cell_id *point = lab_point(lab, id);
-
-    return id_has(point, MTEST_KEY_AXIS) ? point : lab_vary(lab, point, MTEST_KEY_AXIS, key);
-}
-
-static bool fails_after_earlier_cells(const struct trials *trials, struct lab *lab,
-                                      const struct cell *cell)
-{
-    const struct cell_id *point = point_of(trials, lab, cell);
-    GPtrArray *cells = cell->test->cells;
-    g_autoptr(GPtrArray) points = g_ptr_array_new();
-    guint place = 0;
-
-    g_ptr_array_find(cells, cell, &place);
-    for (guint i = place - MIN(place, EARLIER_CELLS); i <= place; i++)
-        g_ptr_array_add(points, (void *)point_of(trials, lab, cells->pdata[i]));
-    lab_forget(lab, point);
-    lab_run(lab, points);
-    return place > 0 && lab_try(lab, point) == FAILS;
-}
-
-/* For another machine, so with no path of this one. */
-static char *command_for(const struct run_info *run, const struct verdict *cell)
-{
-    g_autofree char *only = g_strconcat("-only=", cell->id->text, NULL);
-    GString *command = g_string_new(NULL);
-
-    g_string_printf(command, "./runtests -gpu=%s -level=%s -seed=%s", run->platform.gpu,
-                    settings_text(&run->settings, OPTION_LEVEL),
-                    settings_text(&run->settings, OPTION_SEED));
-    if (id_has(cell->id, "profile")) {
-        g_autofree char *set = g_path_get_basename(settings_text(&run->settings, OPTION_PROFILES));
-        g_autofree char *profiles = g_strconcat("-profiles=", set, NULL);
-
-        append_quoted(command, profiles);
-    }
-    append_quoted(command, only);
-    return g_string_free(command, FALSE);
 }
 
 /* What the launcher says of itself has the options that its MPI was configured with, except in
@@ -131,151 +79,10 @@ static char *ask_configuration(const struct launcher *launcher)
     return g_regex_replace_literal(components, all, -1, 0, "", 0, NULL);
 }
 
-static void study(struct trials *trials, struct lab *lab, const struct cell_id *example,
-                  struct finding *finding, const char *folder, struct exhibits *exhibits)
-{
-    const struct narrowed narrowed = narrow_down(lab, example, finding);
-    const struct cell_id *shown = narrowed.simplest;
-
-    sentence_write(finding);
-    finding->simplest = g_strdup(shown->text);
-    finding->no_repro = trials_are_stopped(trials)
-                            ? g_strdup("the run was stopped")
-                            : confirm_reproducer(trials, lab, shown, folder, exhibits);
-    /* At the very threshold, a failure may depend on the data or on what else is in the heap. */
-    if (finding->no_repro && narrowed.roomy != shown && !trials_are_stopped(trials)) {
-        g_free(finding->no_repro);
-        shown = narrowed.roomy;
-        finding->no_repro = confirm_reproducer(trials, lab, shown, folder, exhibits);
-    }
-    verdict_free(exhibits->cell);
-    exhibits->cell = verdict_copy(lab_verdict(lab, shown));
-}
-
-/* Tries the examples until one fails alone. */
-static void experiment(struct inquiry *inquiry, struct finding *finding, const char *folder,
-                       struct exhibits *exhibits)
-{
-    struct trials *trials = &inquiry->trials;
-
-    finding->repeats = REPEATS_UNTRIED;
-    for (guint i = 0; i < finding->examples->len && finding->repeats != REPEATS_ALONE; i++) {
-        const struct cell *cell =
-            g_hash_table_lookup(inquiry->plan.cells, finding->examples->pdata[i]);
-
-        if (!cell || !job_is_matrix(cell->test->job))
-            continue;
-        trials->job = cell->test->job;
-
-        struct lab lab = lab_new(trials_apparatus(trials), finding);
-        lab.evidence = &inquiry->evidence;
-        const struct cell_id *point = point_of(trials, &lab, cell);
-        if (lab_has_time(&lab) && trials_learn_axes(trials, &lab, point) &&
-            lab_try(&lab, point) == FAILS) {
-            finding->repeats = REPEATS_ALONE;
-            study(trials, &lab, point, finding, folder, exhibits);
-        } else if (lab_verdict(&lab, point) && finding->repeats != REPEATS_AFTER_EARLIER_CELLS) {
-            finding->repeats = fails_after_earlier_cells(trials, &lab, cell)
-                                   ? REPEATS_AFTER_EARLIER_CELLS
-                                   : REPEATS_NOT;
-        }
-        finding->experiments += lab.experiments;
-        lab_clear(&lab);
-    }
-}
-
 static gint64 end_of(const struct options *options)
 {
     return options->deadline ? options->deadline
                              : options->started + (gint64)DEFAULT_SECONDS * G_USEC_PER_SEC;
-}
-
-static void reproduce_cell(struct inquiry *inquiry, struct finding *finding,
-                           const struct cell *cell, const char *folder, struct exhibits *exhibits)
-{
-    struct trials *trials = &inquiry->trials;
-
-    trials->job = cell->test->job;
-
-    struct lab lab = lab_new(trials_apparatus(trials), finding);
-    const struct cell_id *point = point_of(trials, &lab, cell);
-    g_autofree char *summary = g_steal_pointer(&finding->simplest_summary);
-
-    lab.evidence = &inquiry->evidence;
-    if (trials_learn_axes(trials, &lab, point) && lab_try(&lab, point) == FAILS) {
-        point = narrow_layout(&lab, point);
-        g_free(finding->no_repro);
-        finding->no_repro = confirm_reproducer(trials, &lab, point, folder, exhibits);
-    }
-    if (exhibits->run) {
-        finding->repeats = REPEATS_ALONE;
-        replace_text(&finding->simplest, point->text);
-        verdict_free(exhibits->cell);
-        exhibits->cell = verdict_copy(lab_verdict(&lab, point));
-    } else {
-        finding->simplest_summary = g_steal_pointer(&summary);
-    }
-    finding->experiments += lab.experiments;
-    lab_clear(&lab);
-}
-
-/* What kept the example from a reproducer, such as a bug's whims or an axis that cannot be written,
- * may not hold for the finding's other cells. */
-static void reproduce_others(struct inquiry *inquiry, struct finding *finding, const char *folder,
-                             struct exhibits *exhibits)
-{
-    struct trials *trials = &inquiry->trials;
-    const gint64 reserve = g_get_monotonic_time() + (gint64)RESERVED_SECONDS * G_USEC_PER_SEC;
-    const guint count = finding->ids->len, tries = MIN(count, OTHER_CELLS);
-
-    trials->deadline = MIN(end_of(trials->site->options), MAX(trials->deadline, reserve));
-    for (guint i = 0; i < tries && !exhibits->run && !trials_are_stopped(trials) &&
-                      g_get_monotonic_time() < trials->deadline;
-         i++) {
-        const char *id = finding->ids->pdata[(guint64)i * count / tries];
-        const struct cell *cell = g_hash_table_lookup(inquiry->plan.cells, id);
-
-        if (cell && job_is_matrix(cell->test->job) && call_of(cell->test->name).family != NO_CALL &&
-            strcmp(id, finding->examples->pdata[0]) != 0)
-            reproduce_cell(inquiry, finding, cell, folder, exhibits);
-    }
-}
-
-static void explain_finding(struct inquiry *inquiry, struct finding *finding, guint number)
-{
-    const struct verdict *first =
-        g_hash_table_lookup(inquiry->examples, finding->examples->pdata[0]);
-    g_autofree char *name = g_strdup_printf("findings/%02u", number);
-    g_autofree char *results = realpath(inquiry->results->folder, NULL);
-    g_autofree char *folder = g_build_filename(results, name, NULL),
-                    *path = g_build_filename(folder, "report.md", NULL);
-    GError **error = &inquiry->trials.error;
-
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        cannot_write(folder, error);
-        return;
-    }
-
-    struct exhibits exhibits = { verdict_copy(first), command_for(&inquiry->results->run, first),
-                                 .configuration = inquiry->configuration };
-    experiment(inquiry, finding, folder, &exhibits);
-    if (!exhibits.run)
-        reproduce_others(inquiry, finding, folder, &exhibits);
-    if (finding->repeats == REPEATS_NOT)
-        finding->caveat = "it did not happen again";
-    else if (finding->repeats == REPEATS_AFTER_EARLIER_CELLS)
-        finding->caveat = "it needs the cells that ran before it";
-    else if (finding->repeats == REPEATS_UNTRIED &&
-             g_get_monotonic_time() >= inquiry->trials.deadline)
-        finding->caveat = NOT_NARROWED;
-    sentence_write(finding);
-    if (exhibits.run)
-        finding->repro = g_strconcat(name, "/repro.c", NULL);
-
-    g_autoptr(GString) report = bug_report(&inquiry->results->run, finding, &exhibits);
-    if (!*error && save_text(path, report, error))
-        finding->report = g_strconcat(name, "/report.md", NULL);
-    exhibits_clear(&exhibits);
 }
 
 /* Most need less than their share, and the worst come first, so each may take more. But each of the
@@ -287,23 +94,61 @@ static gint64 share_of(gint64 left, guint findings)
     return MAX(left / findings, MIN(2 * left / MIN(findings + 1, 8), unreserved));
 }
 
-static void explain_findings(struct inquiry *inquiry, const struct options *options)
+static gint64 reserve_for(const GPtrArray *studies, gint64 whole)
 {
-    const guint count = inquiry->findings->len;
+    gint64 wanting = 1; /* the next one may be */
+
+    for (guint i = 0; i < studies->len; i++)
+        wanting += study_has_another(studies->pdata[i]);
+    return MIN(wanting * SECOND_TRY_SECONDS * G_USEC_PER_SEC, whole / SECOND_TRIES_PART);
+}
+
+/* In turns, so that a finding which gives none does not take the others' time. `studies` begins
+ * with finding number `first` + 1. */
+static void try_other_cells(struct trials *trials, const GPtrArray *studies,
+                            const GPtrArray *findings, guint first)
+{
+    const gint64 end = end_of(trials->site->options);
+
+    for (bool has_tried = true; has_tried;) {
+        has_tried = false;
+        for (guint i = 0; i < studies->len; i++) {
+            if (!study_has_another(studies->pdata[i]) || trials_are_stopped(trials) ||
+                g_get_monotonic_time() >= end)
+                continue;
+            trials->deadline = end;
+            study_another(studies->pdata[i]);
+            has_tried = true;
+            if (((struct finding *)findings->pdata[first + i])->repro)
+                print_text("Finding %u: a later try gave a reproducer that fails too",
+                           first + i + 1);
+        }
+    }
+}
+
+static void explain_findings(const struct grounds *grounds, const GPtrArray *findings,
+                             const struct options *options)
+{
     const guint first = options->finding ? options->finding - 1 : 0;
-    const guint last = options->finding ? options->finding : count;
+    const guint last = options->finding ? options->finding : findings->len;
+    const gint64 end = end_of(options), whole = end - g_get_monotonic_time();
+    g_autoptr(GPtrArray) studies = g_ptr_array_new_with_free_func(study_free);
 
-    for (guint i = first; i < last && !trials_are_stopped(&inquiry->trials); i++) {
-        struct finding *finding = inquiry->findings->pdata[i];
+    for (guint i = first; i < last && !trials_are_stopped(grounds->trials); i++) {
+        struct finding *finding = findings->pdata[i];
         const gint64 now = g_get_monotonic_time();
+        struct study *study = study_new(grounds, finding, i + 1);
 
-        print_text("Finding %u of %u: %s", i + 1, count, finding->summary);
-        inquiry->trials.deadline = now + share_of(end_of(options) - now, last - i);
-        explain_finding(inquiry, finding, i + 1);
+        print_text("Finding %u of %u: %s", i + 1, findings->len, finding->summary);
+        grounds->trials->deadline =
+            now + share_of(end - reserve_for(studies, whole) - now, last - i);
+        g_ptr_array_add(studies, study);
+        study_example(study);
         print_text("  %u experiments in %.0f s; %s", finding->experiments,
                    (double)(g_get_monotonic_time() - now) / G_USEC_PER_SEC,
                    finding->repro ? "the reproducer fails too" : "no reproducer");
     }
+    try_other_cells(grounds->trials, studies, findings, first);
 }
 
 /* With one finding asked for, the numbers must stay as the user has seen them. */
@@ -354,12 +199,13 @@ static bool run_experiments(struct inquiry *inquiry, const struct options *optio
     FILE *journal = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "ae") : NULL;
     if (!journal)
         return cannot_write(path, error);
-    inquiry->trials = (struct trials){ .site = &site, .journal = journal };
-    inquiry->configuration = ask_configuration(&site.launcher);
-    explain_findings(inquiry, options);
-    g_free(inquiry->configuration);
-    *error = inquiry->trials.error;
-    inquiry->trials = (struct trials){ .site = NULL };
+
+    struct trials trials = { .site = &site, .journal = journal };
+    g_autofree char *configuration = ask_configuration(&site.launcher);
+    explain_findings(&(struct grounds){ results, &inquiry->evidence, &inquiry->plan,
+                                        inquiry->examples, configuration, &trials },
+                     inquiry->findings, options);
+    *error = trials.error;
     return (fclose(journal) == 0 || cannot_write(path, *error ? NULL : error)) && !*error;
 }
 

@@ -206,20 +206,33 @@ static const char *drawn_at(const struct lab *lab, const struct cell_id *point, 
     return shape;
 }
 
-/* What the first rank drew, on all ranks; the same for the first two; and what each rank drew. */
-static void offer_lists(GArray *candidates, const struct lab *lab, const struct cell_id *point)
+/* What the first ranks drew, for all to use in turn. */
+static char *list_drawn_by(const struct lab *lab, const struct cell_id *point, guint ranks)
 {
-    const guint ranks = id_number(point, "np");
     g_autoptr(GPtrArray) shapes = words_new();
 
-    for (guint rank = 0; rank < ranks; rank++) {
-        for (guint side = 0; side < MTEST_SIDES; side++)
-            words_add(shapes, "%s", drawn_at(lab, point, MTEST_SIDES * rank + side));
+    for (guint seat = 0; seat < MTEST_SIDES * ranks; seat++)
+        words_add(shapes, "%s", drawn_at(lab, point, seat));
+    return words_join(shapes, MTEST_SHAPE_SEPARATOR);
+}
 
-        g_autofree char *list = words_join(shapes, MTEST_SHAPE_SEPARATOR);
-        if (rank < 2 || rank == ranks - 1)
-            offer(candidates, point, list, G_MAXUINT64);
+static void offer_lists(GArray *candidates, const struct lab *lab, const struct cell_id *point)
+{
+    const guint ranks[] = { 1, 2, id_number(point, "np") };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++) {
+        g_autofree char *list = list_drawn_by(lab, point, ranks[i]);
+
+        offer(candidates, point, list, G_MAXUINT64);
     }
+}
+
+const struct cell_id *shape_as_drawn(struct lab *lab, const struct cell_id *point)
+{
+    g_autofree char *list = list_drawn_by(lab, point, id_number(point, "np"));
+    g_autofree struct cell_id *spelt = weigh(point, list).point;
+
+    return spelt && *drawn_at(lab, point, 0) ? lab_point(lab, spelt->text) : point;
 }
 
 void shape_fix(struct lab *lab, const struct cell_id **point)

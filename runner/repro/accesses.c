@@ -74,6 +74,8 @@ static void add_passive(const char *call, bool has_request, struct steps *steps)
         g_string_append(steps->act, "MPI_Wait(&request, MPI_STATUS_IGNORE);\n");
     if ((*flush || has_request) && strstr(call, "$result"))
         g_string_append(steps->act, "check(\"result\", result, result_image);\n");
+    if ((*flush || has_request) && strstr(call, "$send"))
+        steps_reuse_input(steps, "");
     if (*flush && has_request)
         g_string_append(steps->act, "MPI_Wait(&request, MPI_STATUS_IGNORE);\n");
     if (flushes_target || g_str_equal(flush, "all"))
@@ -84,6 +86,18 @@ static void add_passive(const char *call, bool has_request, struct steps *steps)
         "%s;\nMPI_Barrier($comm);\n"
         "MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, win), MPI_Win_unlock(rank, win);\n",
         locks_all ? "MPI_Win_unlock_all(win)" : "MPI_Win_unlock(to, win)");
+}
+
+static void add_post_and_start(const char *call, struct steps *steps)
+{
+    g_string_append(steps->before, "MPI_Group all;\nMPI_Comm_group($comm, &all);\n");
+    g_string_append_printf(steps->act,
+                           "MPI_Win_post(all, 0, win), MPI_Win_start(all, 0, win);\n"
+                           "%sMPI_Win_complete(win);\n",
+                           call);
+    if (strstr(call, "$send"))
+        steps_reuse_input(steps, "");
+    g_string_append(steps->act, "MPI_Win_wait(win);\n");
 }
 
 void steps_of_access(const char *call, struct steps *steps)
@@ -98,17 +112,15 @@ void steps_of_access(const char *call, struct steps *steps)
     g_autofree char *statement = g_strdup_printf("%s(%swin%s);\n", function, access->arguments,
                                                  has_request ? ", &request" : "");
     steps->axes = "peer window sync flush result";
+    steps->turns = 2; /* a second epoch shows what an MPI has kept from the first */
     add_window(steps);
     add_loads(access, steps);
     if (id_is(steps->id, "sync", "pscw"))
-        g_string_append_printf(steps->act,
-                               "MPI_Group all;\nMPI_Comm_group($comm, &all);\n"
-                               "MPI_Win_post(all, 0, win), MPI_Win_start(all, 0, win);\n"
-                               "%sMPI_Win_complete(win), MPI_Win_wait(win);\n",
-                               statement);
+        add_post_and_start(statement, steps);
     else if (has_request || id_has(steps->id, "sync"))
         add_passive(statement, has_request, steps);
     else
-        g_string_append_printf(steps->act, "MPI_Win_fence(0, win);\n%sMPI_Win_fence(0, win);\n",
-                               statement);
+        g_string_append_printf(
+            steps->act, "MPI_Win_fence(0, win);\n%sMPI_Win_fence(MPI_MODE_NOSUCCEED, win);\n",
+            statement);
 }

@@ -65,6 +65,19 @@ static void add_communicator(const struct cell_id *id, GString *text)
             is_inter ? "remote_" : "");
 }
 
+/* Each time with other data. */
+static void repeat(GString *text, const char *counter, unsigned times)
+{
+    g_autofree char *once = g_strdup(text->str);
+
+    if (times < 2)
+        return;
+    g_string_printf(text, "for (int %s = 0; %s < %u; %s++, turn++) {\n", counter, counter, times,
+                    counter);
+    append_lines(text, "    ", once);
+    g_string_append(text, "}\n");
+}
+
 static void add_turns(const struct repro *repro, GString *text)
 {
     const struct steps *steps = &repro->steps;
@@ -73,10 +86,8 @@ static void add_turns(const struct repro *repro, GString *text)
     buffers_add_statement(repro->buffers, turn, "", "$copy(@, @_image, SIZE)");
     g_string_append_printf(turn, "%s\n%s\n", steps->gets->str, steps->act->str);
     buffers_add_statement(repro->buffers, turn, "", "check(\"@\", @, @_image)");
-    if (steps->is_persistent)
-        g_string_append(text, "for (turn = 0; turn < 3; turn++) {\n");
-    append_lines(text, steps->is_persistent ? "    " : "", turn->str);
-    g_string_append_printf(text, "%s%s", steps->is_persistent ? "}\n" : "", steps->after->str);
+    repeat(turn, "turns", steps->turns);
+    g_string_append_printf(text, "%s%s", turn->str, steps->after->str);
 }
 
 /* The last first, since a declaration may use an earlier one. */
@@ -189,13 +200,14 @@ char *repro_body(struct repro *repro)
     steps_offer(&repro->steps, "status", "MPI_Status status;\n");
     add_turns(repro, rest);
     prepend_offers(repro->steps.offers, rest);
+    repeat(rest, "times", repro->request.times);
 
     const bool has_comm = id_has(id, "comm") || strstr(rest->str, "&comm");
     add_start(repro, text);
 
     g_autoptr(GPtrArray) types = repro_append_types(text, id, repro->buffers->derived);
     if (id_is(id, "op", "user"))
-        g_string_append(text, "MPI_Op op;\nMPI_Op_create(first_wins, 0, &op);\n");
+        g_string_append(text, "MPI_Op op;\nMPI_Op_create(apply_mix, 0, &op);\n");
     if (has_comm)
         g_string_append(text, "MPI_Comm comm;\n");
     add_communicator(id, text);

@@ -55,6 +55,8 @@ struct writing {
     struct steps *steps;
     const struct collective *call;
     bool is_rooted, has_neighbors, is_in_place, is_uneven, is_spread;
+    /* Both groups must give as much, so a rank gets a message for each rank of the other. */
+    bool scatters_between_groups;
 };
 
 /* One side in the buffer that holds it. */
@@ -89,7 +91,11 @@ static struct view view_of(const struct writing *w, const char *buffer, struct s
     if (w->is_uneven)
         view.messages = g_strdup_printf("messages(%s, %s)",
                                         w->call->kind == REDUCES ? "0" : side.from, view.side.to);
-    if (side.form != ONE)
+    if (w->scatters_between_groups)
+        view.messages = g_strdup(side.form == ONE ? "peers" : "(RANKS - peers)");
+    if (side.form != ONE && w->scatters_between_groups)
+        view.block = g_strconcat("peer * ", view.messages, NULL);
+    else if (side.form != ONE)
         view.block = w->is_uneven || w->is_spread ? g_strconcat(buffer, "_blocks[peer]", NULL)
                                                   : g_strdup("peer");
     return view;
@@ -249,7 +255,9 @@ static char *arguments_of(const struct writing *w, const struct view *send, cons
     } else if (w->call->kind == REDUCES) {
         add_address(w, send, arguments);
         g_string_append_printf(arguments, "$recv, %s, $recv_type, $op, ",
-                               send->side.form == COUNTS ? "send_counts" : "$recv_count");
+                               send->side.form == COUNTS    ? "send_counts"
+                               : w->scatters_between_groups ? "peers * $recv_count"
+                                                            : "$recv_count");
     } else {
         add_address(w, send, arguments);
         add_description(send, arguments);
@@ -344,6 +352,8 @@ void steps_of_collective(const char *call, struct steps *steps)
         .is_in_place = id_is(id, "in_place", "yes"),
         .is_uneven = id_is(id, "blocks", "uneven"),
         .is_spread = id_is(id, "displs", "spread"),
+        .scatters_between_groups =
+            id_is(id, "comm", "inter") && g_str_has_prefix(collective->name, "reduce_scatter"),
     };
     const unsigned peers = w.has_neighbors ? MOST_NEIGHBORS : id_number(id, "np");
     const bool has_one_block = collective->send.form == ONE && collective->recv.form == ONE;
@@ -353,11 +363,16 @@ void steps_of_collective(const char *call, struct steps *steps)
 
     steps->axes = "root in_place blocks displs topology";
     steps->blocks = has_one_block ? 1 : peers * (1 + w.is_uneven + w.is_spread);
+    if (w.scatters_between_groups)
+        steps->blocks = (peers + 1) / 2 * (peers / 2);
     steps_offer(steps, "PEERS", "enum { PEERS = %u };\n", peers);
     offer_root(&w);
     if (w.has_neighbors)
         add_topology(steps);
-    add_arrays(&w, &send);
+    /* Its counts tell the own group's ranks what they get. */
+    add_arrays(&w, w.scatters_between_groups
+                       ? &(struct view){ "send", send.side, "PEERS", recv.messages, NULL }
+                       : &send);
     add_arrays(&w, &recv);
     add_input(&w, &send, &recv);
     add_load(&w, steps->gets, &recv, receivers(&w));

@@ -45,6 +45,7 @@ const char *repro_fold(const struct cell_id *id)
         { "bor", "a | b" },
         { "bxor", "a ^ b" },
         { "replace", FOLD_TO_LAST },
+        { "user", "mix(a, b)" },
         { "maxloc", "a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b" },
         { "minloc", "a.value < b.value || (a.value == b.value && a.index < b.index) ? a : b" },
     };
@@ -81,6 +82,16 @@ void repro_append_value(GString *source, const struct cell_id *id, bool has_turn
                                 "sizeof(element));\n}\n");
     else
         g_string_append_printf(source, "    return %s;\n}\n", value_of(id, type));
+}
+
+void repro_append_mix(GString *source)
+{
+    g_string_append(
+        source,
+        "static element mix(element a, element b) { /* associative, but it does not commute */\n"
+        "    for (size_t i = 0; i < sizeof a; i++)\n"
+        "        ((char *)&a)[i] ^= ((char *)&b)[i] & 15;\n"
+        "    return a;\n}\n");
 }
 
 void repro_append_reduced(GString *source, const struct cell_id *id)

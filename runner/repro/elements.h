@@ -11,6 +11,8 @@
 const char *repro_fold(const struct cell_id *id);
 /* Defines `element` and value(). */
 void repro_append_value(GString *source, const struct cell_id *id, bool has_turns);
+/* Defines mix(), which stands for a user's op. */
+void repro_append_mix(GString *source);
 void repro_append_reduced(GString *source, const struct cell_id *id);
 /* An expression that copies an element between two char pointers, without its gaps. */
 char *repro_element_copy(const struct cell_id *id, const char *to, const char *from);

@@ -109,6 +109,12 @@ static void add_receive(const struct writing *w)
     add_status_check(w, "$recv_count");
 }
 
+static void add_send(const struct writing *w)
+{
+    add_call(w, SEND "$comm", false);
+    steps_reuse_input(w->steps, w->indent);
+}
+
 /* The other side makes the plainest call that cannot deadlock. */
 static void add_one_way(struct writing *w)
 {
@@ -125,12 +131,12 @@ static void add_one_way(struct writing *w)
     } else if (at_once) {
         g_string_append_printf(steps->act, "MPI_Irecv(%s%s, &other);\nMPI_Barrier($comm);\n",
                                w->room, w->matching);
-        add_call(w, SEND "$comm", false);
+        add_send(w);
     } else {
         w->indent = "        ";
         g_string_append(steps->act,
                         "for (int side = 0; side < 2; side++) {\n    if (rank % 2 == side) {\n");
-        add_call(w, SEND "$comm", false);
+        add_send(w);
         g_string_append_printf(
             steps->act, "    } else {\n        %sMPI_Recv(%s%s, &status);\n    }\n}\n",
             id_is(id, "arrival", "unexpected") ? "MPI_Probe(from, 0, $comm, &status), " : "",
@@ -138,9 +144,11 @@ static void add_one_way(struct writing *w)
     }
     if (at_once)
         g_string_append(steps->act, "MPI_Wait(&other, &status);\n");
-    if (strstr(w->call, "bsend"))
+    if (strstr(w->call, "bsend")) {
         g_string_append(steps->before, "static char room[3 * (SIZE + MPI_BSEND_OVERHEAD)];\n"
                                        "MPI_Buffer_attach(room, sizeof room);\n");
+        g_string_append(steps->after, "MPI_Buffer_detach(&(void *){ NULL }, &(int){ 0 });\n");
+    }
 }
 
 static void offer_variables(struct steps *steps)

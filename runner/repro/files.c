@@ -94,8 +94,11 @@ void steps_of_file(const char *call, struct steps *steps)
                     "MPI_File_open($comm, " PATH ", MPI_MODE_RDWR, MPI_INFO_NULL, &file);\n");
     add_view(steps);
     add_call(call, buffer, steps);
+    if (writes)
+        steps_reuse_input(steps, "");
     g_string_append(steps->act, "MPI_File_close(&file);\n");
     if (writes)
         g_string_append(steps->act, "MPI_Barrier($comm);\nMUST(!(stream = fopen(" PATH
-                                    ", \"r\")) || !fread($result, SIZE - ORIGIN, 1, stream));\n");
+                                    ", \"r\")) || !fread($result, SIZE - ORIGIN, 1, stream) || "
+                                    "fclose(stream));\nMPI_Barrier($comm);\n");
 }

@@ -73,19 +73,41 @@ static void append_excuse(GString *source, const struct repro *repro, const char
         found_in(repro), fetching(repro), place, place);
 }
 
-/* A reduction has one layout. */
+/* A reduction has one layout. An MPI may hand an op device memory, so with a GPU it works on
+ * copies. */
 static void append_op(GString *source, const struct repro *repro, const char *place)
 {
+    const struct cell_id *id = repro->request.id;
     const struct dtp_layout *layout = repro->buffers->layouts[RECV_BUFFER]->pdata[0];
-    g_autofree char *to = g_strconcat("(char *)inout + ", place, NULL);
-    g_autofree char *from = g_strconcat("(char *)in + ", place, NULL);
-    g_autofree char *copy = repro_element_copy(repro->request.id, to, from);
+    const bool copies = repro->request.vendor->name;
+    g_autofree char *left = g_strconcat(copies ? "left - low + " : "(char *)in + ", place, NULL);
+    g_autofree char *right =
+        g_strconcat(copies ? "right - low + " : "(char *)inout + ", place, NULL);
+    g_autofree char *get_left = repro_element_copy(id, "(char *)&a", left);
+    g_autofree char *get_right = repro_element_copy(id, "(char *)&b", right);
+    g_autofree char *put = repro_element_copy(id, right, "(char *)&a");
 
-    g_string_append_printf(source,
-                           "static void first_wins(void *in, void *inout, int *count, MPI_Datatype "
-                           "*type) { /* it does not commute */\n"
-                           "    for (int i = 0; type && i < *count * %zu; i++)\n        %s;\n}\n",
-                           layout ? layout->root->elements : 1, copy);
+    g_string_append_printf(
+        source,
+        "static void apply_mix(void *in, void *inout, int *count, MPI_Datatype *type) {\n"
+        "    const int elements = type ? *count * %zu : 0;\n"
+        "    element a = { 0 }, b = { 0 };\n",
+        layout ? layout->root->elements : 1);
+    if (copies)
+        g_string_append_printf(
+            source,
+            "    static char left[SIZE], right[SIZE]; /* the operands may be on the device */\n"
+            "    long low = 0, high = 0;\n"
+            "    for (long i = 0, at; i < elements; i++)\n"
+            "        at = %s, low = i && low < at ? low : at, high = i && high > at + %zu ? high : "
+            "at + %zu;\n"
+            "    copy(left, (char *)in + low, high - low), copy(right, (char *)inout + low, high - "
+            "low);\n",
+            place, id_type(id)->true_extent, id_type(id)->true_extent);
+    g_string_append_printf(
+        source, "    for (int i = 0; i < elements; i++)\n        %s, %s, a = mix(a, b), %s;\n%s}\n",
+        get_left, get_right, put,
+        copies ? "    copy((char *)inout + low, right, high - low);\n" : "");
 }
 
 void repro_append_helpers(GString *source, const struct repro *repro, const char *body)
@@ -93,7 +115,9 @@ void repro_append_helpers(GString *source, const struct repro *repro, const char
     const struct cell_id *id = repro->request.id;
     const struct vendor *vendor = repro->request.vendor;
 
-    repro_append_value(source, id, repro->steps.is_persistent);
+    repro_append_value(source, id, code_uses(body, "turn"));
+    if (code_uses(body, "apply_mix"))
+        repro_append_mix(source);
     if (code_uses(body, "reduced"))
         repro_append_reduced(source, id);
     if (code_uses(body, "messages"))
@@ -103,12 +127,12 @@ void repro_append_helpers(GString *source, const struct repro *repro, const char
 
     g_autoptr(GPtrArray) places = repro_append_places(source, repro->buffers->derived);
     g_autofree char *place = place_of(repro->buffers, places);
-    if (code_uses(body, "first_wins"))
-        append_op(source, repro, place);
     if (vendor->name)
         g_string_append_printf(
             source, "static void copy(void *to, const void *from, size_t size) { MUST(%s); }\n",
             vendor->copy);
+    if (code_uses(body, "apply_mix"))
+        append_op(source, repro, place);
     append_put(source, repro, place);
     append_check(source, repro);
     if (code_uses(body, "excuse"))

@@ -5,8 +5,11 @@
 #include <float.h>
 #include <string.h>
 
+#define ROOM ", SIZE - ORIGIN"
+
 enum { X87_DIGITS = 64 };
 
+/* `packed` is an address and a size. */
 static void add_call(struct steps *steps, const char *call, bool is_tested, const char *packed,
                      const char *buffer)
 {
@@ -19,7 +22,7 @@ static void add_call(struct steps *steps, const char *call, bool is_tested, cons
     g_autofree char *shift = g_strdup_printf(" + piece * $%s_count * $%s_extent", buffer, buffer);
     g_autofree char *typed =
         g_strdup_printf("$%s%s, $%s_count, $%s_type", buffer, has_two ? shift : "", buffer, buffer);
-    g_autofree char *bytes = g_strdup_printf("%s, SIZE - ORIGIN, &%s", packed, position);
+    g_autofree char *bytes = g_strdup_printf("%s, &%s", packed, position);
 
     g_string_append_printf(steps->act, "%s %s = 0;\n%s%s(%s%s, %s%s);\n",
                            is_tested && id_is(steps->id, "large", "yes") ? "MPI_Count" : wide,
@@ -46,6 +49,8 @@ static const char *wire_type(const struct dtp_type *type)
 static void add_external(const char *call, const char *wire, struct steps *steps)
 {
     const bool packs = *call == 'p', has_two = id_is(steps->id, "pieces", "two");
+    g_autofree char *packed = g_strdup_printf("%s, %sCOUNT * sizeof(%s)", packs ? "$recv" : "$send",
+                                              has_two ? "2 * " : "", wire);
 
     steps_put(
         steps, packs ? steps->holds : steps->gets, NULL,
@@ -56,7 +61,7 @@ static void add_external(const char *call, const char *wire, struct steps *steps
         "    %s_image[ORIGIN + i] = ((char *)&(%s){ value(0, 0, i / size) })[size - 1 - i %% "
         "size];\n",
         wire, has_two ? "2 * " : "", packs ? "recv" : "send", wire);
-    add_call(steps, call, true, packs ? "$recv" : "$send", packs ? "send" : "recv");
+    add_call(steps, call, true, packed, packs ? "send" : "recv");
 }
 
 void steps_of_packing(const char *call, struct steps *steps)
@@ -78,12 +83,12 @@ void steps_of_packing(const char *call, struct steps *steps)
     steps_put(steps, steps->gets, NULL,
               (struct load){ packs ? "result" : "recv", NULL, messages, "0", "0", false });
     if (packs) {
-        add_call(steps, call, true, "$recv", "send");
+        add_call(steps, call, true, "$recv" ROOM, "send");
         g_string_append(steps->act, "$copy(recv_image, recv, SIZE);\n");
-        add_call(steps, opposite, false, "recv_image + ORIGIN", "result");
+        add_call(steps, opposite, false, "recv_image + ORIGIN" ROOM, "result");
     } else {
-        add_call(steps, opposite, false, "send_image + ORIGIN", "result");
+        add_call(steps, opposite, false, "send_image + ORIGIN" ROOM, "result");
         g_string_append(steps->act, "$copy(send, send_image, SIZE);\n");
-        add_call(steps, call, true, "$send", "recv");
+        add_call(steps, call, true, "$send" ROOM, "recv");
     }
 }

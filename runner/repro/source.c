@@ -47,9 +47,8 @@ static bool is_beyond_us(const struct repro *repro, const struct axis *axis)
     if (g_str_equal(axis->name, "type"))
         return dtp_is_half(id_type(id));
     if (g_str_equal(axis->name, "comm") && !g_str_equal(axis->value, "reversed"))
-        return family == CALL_FILE ||
-               (id_is(id, "comm", "inter") && id_number(id, "np") % 2 == 1 &&
-                (family == CALL_EXCHANGE || strstr(id->test, "reduce_scatter")));
+        return family == CALL_FILE || (family == CALL_EXCHANGE && id_is(id, "comm", "inter") &&
+                                       id_number(id, "np") % 2 == 1);
     return is_among(both,
                     "peer=null window=allocated op=user_commuting position=page_end layout=sparse");
 }
@@ -64,7 +63,7 @@ static bool check_axes(const struct repro *repro, GError **error)
               is_among(axis->name, repro->steps.axes)))
             return set_error(error, "%s=%s cannot be written%s", axis->name, axis->value,
                              g_str_equal(axis->name, "layout") && !id_is_special(id)
-                                 ? ", since the failure is gone once its datatypes are fixed"
+                                 ? ", since it is not known which datatypes were drawn"
                                  : "");
     }
     return true;
@@ -80,7 +79,7 @@ static bool find_steps(struct steps *steps, GError **error)
     const struct call call = call_of(steps->id->test);
 
     if (call.family == NO_CALL)
-        return set_error(error, "only the tests of single MPI calls get one");
+        return set_error(error, REPRO_NO_CALL);
     families[call.family](call.name, steps);
     return true;
 }
@@ -144,12 +143,12 @@ static GString *write_source(struct repro *repro, GError **error)
         return NULL;
     buffers_add_statement(repro->buffers, code, "static char ", "*@, @_image[SIZE]");
     g_string_insert(code, (gssize)code->len - 1, " /* an image has what its buffer should */");
-    g_string_append_printf(
-        code,
-        "static int rank, wrong%s%s;\n%s"
-        "#define MUST(error) if (error) puts(\"" REPRO_OWN_ERROR "\"), exit(2)\n",
-        buffers_differ_by_rank(repro->buffers) ? ", world" : "",
-        repro->steps.is_persistent ? ", turn" : "", repro->request.vendor->globals);
+    g_string_append_printf(code,
+                           "static int rank, wrong%s%s;\n%s"
+                           "#define MUST(error) if (error) puts(\"" REPRO_OWN_ERROR
+                           "\"), exit(2)\n",
+                           buffers_differ_by_rank(repro->buffers) ? ", world" : "",
+                           code_uses(body, "turn") ? ", turn" : "", repro->request.vendor->globals);
     repro_append_helpers(code, repro, body);
     append_head(repro, source);
     for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
@@ -167,10 +166,11 @@ GString *repro_source(struct repro_request request, GError **error)
                        gets = g_string_new(NULL), act = g_string_new(NULL),
                        after = g_string_new(NULL);
     g_autoptr(GPtrArray) offers = words_new();
+    const bool is_persistent = g_str_has_suffix(request.id->test, "_init");
     struct repro repro = {
         request,
         .steps = { request.id, offers, before, holds, gets, act, after, .blocks = 1,
-                   .is_persistent = g_str_has_suffix(request.id->test, "_init"), .axes = "" },
+                   .turns = is_persistent ? 3 : 1, .is_persistent = is_persistent, .axes = "" },
     };
 
     if (!find_steps(&repro.steps, error))

@@ -11,6 +11,8 @@
 #define REPRO_WRONG_DATA " buffer has a wrong byte at "
 #define REPRO_WRONG_STATUS "the receive has a wrong status"
 #define REPRO_OWN_ERROR "the reproducer cannot go on"
+/* Why a scenario, or a user's test, has none. */
+#define REPRO_NO_CALL "only the tests of single MPI calls get one"
 /* One for a file call makes this in the current folder. */
 #define REPRO_DATA_FILE "repro.data"
 
@@ -19,6 +21,7 @@ struct repro_request {
     const struct vendor *vendor;
     const char *summary;
     const GPtrArray *devices; /* the number of each rank's, as text; null for device 0 */
+    unsigned times;           /* that it does all of it; 0 is once */
 };
 
 /* The host's for a back end that the MPI cannot see. */

@@ -32,6 +32,14 @@ void steps_put(const struct steps *steps, GString *text, const char *head, struc
                            takes_first ? "0" : load.from, load.to);
 }
 
+void steps_reuse_input(const struct steps *steps, const char *indent)
+{
+    g_string_append_printf(steps->act,
+                           "%scheck(\"send\", send, send_image), $copy(send, memset(send_image, 9, "
+                           "SIZE), SIZE); /* it may be reused */\n",
+                           indent);
+}
+
 void steps_offer(struct steps *steps, const char *name, const char *format, ...)
 {
     va_list values;

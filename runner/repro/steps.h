@@ -19,6 +19,7 @@ struct steps {
     GString *act;          /* each turn */
     GString *after;        /* once */
     unsigned blocks;       /* the most messages in one buffer */
+    unsigned turns;
     bool is_persistent;
     bool is_local;       /* send has the even kind of memory, and recv the odd one */
     bool has_own_result; /* on the host: an array, or what a file holds */
@@ -38,6 +39,8 @@ struct load {
 bool code_uses(const char *code, const char *name);
 /* `head` is null, or lines of `if` and `for` that govern the statement. */
 void steps_put(const struct steps *steps, GString *text, const char *head, struct load load);
+/* Once `send` is the caller's again, what becomes of it must not reach the message. */
+void steps_reuse_input(const struct steps *steps, const char *indent);
 void steps_offer(struct steps *steps, const char *name, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 /* "MPI_Isend_c" for "isend" in a large-count cell. */

@@ -161,17 +161,18 @@ END
 @test "a failure that does not repeat is called so, and gets no reproducer" {
     echo 'sendrecv 2' >testlist
     export MEMTRIX_FAULT_CALL="MPI_Recv*"
-    wrapper <<<'[ ! -d r/findings ] || MEMTRIX_FAULT='
+    wrapper <<<"[ ! -d '$PWD/r/findings' ] || MEMTRIX_FAULT="
     explain 7 -only='pt2pt/recv/*' -skip='*/layout=*'
     findings 'length == 1 and (.[0] | .repeats == "no" and .repro == null and
         (.summary | contains("did not happen again")))'
 }
 
-@test "a failure that needs earlier cells is called so" {
+@test "a failure that needs earlier cells is called so, and its reproducer repeats the call" {
     echo 'sendrecv 2' >testlist
     export MEMTRIX_FAULT=replay MEMTRIX_FAULT_CALL="MPI_Recv*"
     explain 7 -only='pt2pt/recv/*' -skip='*/layout=*'
-    findings 'length == 1 and .[0].repeats == "after_earlier_cells" and .[0].repro == null'
+    findings 'length == 1 and .[0].repeats == "after_earlier_cells"'
+    reproducers_tell
 }
 
 @test "a condition of the example is not claimed for failures that do not meet it" {

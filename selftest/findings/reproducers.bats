@@ -125,6 +125,32 @@ write() {
         'io/file_'{read_at,write}' layout=vector/filetype=random/view=interleaved/key=3')
 }
 
+@test "one that repeats itself passes too, in each family" {
+    local cell=np=3/even=host/odd=host/type=MPI_DOUBLE_INT/count=24 ranks=3 test axes
+    while read -r test axes; do
+        TIMES=4 write sim "$test/$cell/$axes"
+        grep 'times < 4' repro.c
+        "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro "$rpath"
+        launch "$ranks" ./repro
+        tells_fault "MPI_${test#*/}*"
+    done < <(printf '%s\n' 'pt2pt/bsend_init peer=self' 'coll/neighbor_alltoall topology=grid' \
+        'coll/reduce_scatter'{,_block}' op=user/comm=inter' 'rma/get window=dynamic/sync=pscw' \
+        'io/file_write_at view=interleaved' 'datatype/unpack pieces=two')
+}
+
+@test "a user's op takes every rank's data into account, and reaches it on the device" {
+    local cell=coll/allreduce/np=3/type=MPI_FLOAT/count=24/op=user/layout=vector ranks=3
+    write sim "$cell/even=host/odd=host"
+    "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro "$rpath"
+    sed 's/value, rank, 0/value, rank == 1 ? 7 : rank, 0/' repro.c >stale.c
+    launch "$ranks" ./repro
+    "$MPICC" stale.c -o repro "$rpath"
+    run ! launch "$ranks" ./repro
+    [[ $output == *"wrong byte"* ]]
+    write cuda "$cell/even=device/odd=device"
+    run ! grep 'memcpy.*char \*)in' repro.c
+}
+
 @test "it is short, and asks the MPI for no expected byte" {
     write sim coll/allreduce/np=4/even=host/odd=host/type=MPI_DOUBLE/count=100/op=sum
     (($(wc -l <repro.c) <= 60))
