@@ -1,6 +1,6 @@
 /* Usage: repro_writer BACKEND ID [DEVICE...]. Prints the cell's reproducer, or why there is none.
- * A random layout gets a shape that the id decides, unless it has its own. The variable TIMES makes
- * it repeat itself. */
+ * A random layout gets shapes that the id decides: one, or as many as the variable SHAPES says.
+ * The variable TIMES makes the program repeat itself. */
 #include "dtp/content.h"
 #include "mtest/protocol.h"
 #include "runner/base/text.h"
@@ -8,23 +8,34 @@
 
 #include <stdio.h>
 
-static struct cell_id *with_shape(const struct cell_id *id)
+static unsigned setting(const char *name)
+{
+    return g_getenv(name) ? g_ascii_strtoull(g_getenv(name), NULL, 10) : 1;
+}
+
+static struct cell_id *with_shapes(const struct cell_id *id)
 {
     const struct dtp_layout_rules rules = {
         .depth = DTP_DEFAULT_DEPTH,
         .direction = id_is(id, "layout", "backward") ? DTP_BACKWARD : DTP_FORWARD,
         .max_bytes = SIZE_MAX,
     };
-    struct dtp_layout layout;
-    char shape[MTEST_SHAPE_MAX];
+    g_autoptr(GPtrArray) shapes = words_new();
 
-    if (!id_is_drawn(id) || id_has(id, MTEST_SHAPE_AXIS) ||
-        dtp_layout_draw(&layout, id_type(id), id_number(id, "count"), &rules,
-                        dtp_mix_text(1, id->text)) != DTP_LAYOUT_OK)
-        return id_parse(id->text);
-    dtp_choices_format(&layout.choices, shape, sizeof shape);
-    dtp_layout_free(&layout);
-    return id_with(id, MTEST_SHAPE_AXIS, shape);
+    for (unsigned seat = 0; id_is_drawn(id) && seat < setting("SHAPES"); seat++) {
+        struct dtp_layout layout;
+        char shape[MTEST_SHAPE_MAX];
+
+        if (dtp_layout_draw(&layout, id_type(id), id_number(id, "count"), &rules,
+                            dtp_mix_text(1 + seat, id->text)) != DTP_LAYOUT_OK)
+            break;
+        dtp_choices_format(&layout.choices, shape, sizeof shape);
+        dtp_layout_free(&layout);
+        words_add(shapes, "%s", shape);
+    }
+
+    g_autofree char *list = words_join(shapes, MTEST_SHAPE_SEPARATOR);
+    return id_with(id, MTEST_SHAPE_AXIS, *list ? list : NULL);
 }
 
 int main(int argc, char **argv)
@@ -32,17 +43,16 @@ int main(int argc, char **argv)
     if (argc < 3)
         return 2;
 
-    g_autofree struct cell_id *given = id_parse(argv[2]), *id = with_shape(given);
+    g_autofree struct cell_id *given = id_parse(argv[2]), *id = with_shapes(given);
     g_autoptr(GPtrArray) devices = words_new();
-    const char *times = g_getenv("TIMES");
     g_autoptr(GError) error = NULL;
 
     words_add_all(devices, argv + 3);
 
-    g_autoptr(GString) source = repro_source(
-        (struct repro_request){ id, repro_vendor(id, argv[1]), argv[2], argc > 3 ? devices : NULL,
-                                times ? g_ascii_strtoull(times, NULL, 10) : 1 },
-        &error);
+    g_autoptr(GString) source =
+        repro_source((struct repro_request){ id, repro_vendor(id, argv[1]), id->text,
+                                             argc > 3 ? devices : NULL, setting("TIMES") },
+                     &error);
     print_problem(error);
     return !source || fputs(source->str, stdout) < 0;
 }

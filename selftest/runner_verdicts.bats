@@ -26,6 +26,12 @@ MIXED=fake/one/np=2/even=device/odd=host/count=1/op=max
     [[ $status == 1 && ${lines[-1]} == '0 passed, 1 failed, 0 skipped' ]]
 }
 
+@test "failures that the job survives lead to their launch's log" {
+    FAKE_FAULTS='fail@fake/one/*/even=device/odd=host/*' expect 1 "279 passed, 9 failed"
+    cells 9 '.log == "logs/0001.txt"'
+    grep 'It ran for' results/latest/logs/0001.txt
+}
+
 @test "nothing but skips is no verdict" {
     FAKE_FAULTS='skip@fake/*' expect 2 "every cell was skipped"
 }

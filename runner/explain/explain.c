@@ -17,7 +17,7 @@
 #define RESERVED_SECONDS 8
 /* For the other cells of each finding whose example gives no reproducer; this part of the time at
  * most. */
-#define SECOND_TRY_SECONDS 15
+#define SECOND_TRY_SECONDS 12
 #define SECOND_TRIES_PART 3
 
 struct inquiry {

@@ -179,6 +179,14 @@ static const struct cell *take_up(const struct study *study, const char *id)
     return cell;
 }
 
+static void put_last(GPtrArray *ids, const char *id)
+{
+    guint place = 0;
+
+    if (g_ptr_array_find_with_equal_func(ids, id, g_str_equal, &place))
+        g_ptr_array_add(ids, g_ptr_array_steal_index(ids, place));
+}
+
 static void experiment(struct study *study, const struct cell *cell)
 {
     struct trials *trials = study->grounds->trials;
@@ -191,6 +199,7 @@ static void experiment(struct study *study, const struct cell *cell)
         lab_try(&lab, point) == FAILS) {
         finding->repeats = REPEATS_ALONE;
         narrow(study, &lab, point);
+        put_last(study->others, cell->id);
     } else if (lab_verdict(&lab, point) && finding->repeats != REPEATS_AFTER_EARLIER_CELLS) {
         finding->repeats = fails_after_earlier_cells(trials, &lab, cell)
                                ? REPEATS_AFTER_EARLIER_CELLS

@@ -174,9 +174,10 @@ static void add_arrays(const struct writing *w, const struct view *view)
                                is_wide || (form == TYPED && w->has_neighbors) ? "MPI_Aint" : "int");
     if (form == TYPED)
         g_string_append(text, "MPI_Datatype @_types[PEERS] = { 0 };\n");
-    g_string_append_printf(text,
-                           "for (int peer = 0; peer < %s; peer++)\n    @_counts[peer] = %s$@_count",
-                           view->peers, times);
+    /* A reduction has one datatype, and in place no send buffer. */
+    g_string_append_printf(
+        text, "for (int peer = 0; peer < %s; peer++)\n    @_counts[peer] = %s$%s_count",
+        view->peers, times, form == COUNTS ? "recv" : "@");
     if (form >= DISPLACED)
         g_string_append_printf(text, ", @_displs[peer] = %s * $@_count", view->block);
     g_string_append(text, form == TYPED ? " * $@_extent, @_types[peer] = $@_type;\n" : ";\n");

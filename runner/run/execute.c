@@ -103,9 +103,9 @@ static bool keep_verdict(const struct verdict *verdict, void *results, GError **
     return results_append(results, verdict, error);
 }
 
-static char *keep_log(const char *text, void *results, GError **error)
+static char *keep_log(const char *name, const char *text, void *results, GError **error)
 {
-    return results_save_log(results, text, error);
+    return results_save_log(results, name, text, error);
 }
 
 static bool has_unnamed_failure(const struct plan *plan)

@@ -30,9 +30,9 @@ static bool keep_verdict(const struct verdict *verdict, void *data, GError **err
            cannot_write(rechecks->results->folder, error);
 }
 
-static char *keep_log(const char *text, void *rechecks, GError **error)
+static char *keep_log(const char *name, const char *text, void *rechecks, GError **error)
 {
-    return results_save_log(((struct rechecks *)rechecks)->results, text, error);
+    return results_save_log(((struct rechecks *)rechecks)->results, name, text, error);
 }
 
 static enum stop recheck(const struct cell *cell, struct site *site, struct rechecks *rechecks,

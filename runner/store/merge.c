@@ -111,7 +111,7 @@ static bool copy_log(const struct copying *copying, struct verdict *verdict, GEr
     /* Where logs were deleted, the verdicts still count. */
     if (!g_hash_table_contains(copying->logs, name) &&
         g_file_get_contents(path, &text, NULL, NULL)) {
-        char *copy = results_save_log(copying->results, text, error);
+        char *copy = results_save_log(copying->results, NULL, text, error);
 
         if (!copy)
             return false;

@@ -221,21 +221,29 @@ bool results_append(struct results *results, const struct verdict *verdict, GErr
     return true;
 }
 
-char *results_save_log(struct results *results, const char *text, GError **error)
+static char *new_log_name(struct results *results)
+{
+    for (;;) {
+        g_autofree char *name = g_strdup_printf("logs/%04u.txt", ++results->logs);
+        g_autofree char *path = g_build_filename(results->folder, name, NULL);
+
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&name);
+    }
+}
+
+char *results_save_log(struct results *results, const char *name, const char *text, GError **error)
 {
     g_autofree char *folder = g_build_filename(results->folder, "logs", NULL);
-    g_autofree char *path = NULL;
+    g_autofree char *own = name ? g_strdup(name) : new_log_name(results);
+    g_autofree char *path = g_build_filename(results->folder, own, NULL);
     g_autoptr(GString) log = g_string_new(text);
 
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         cannot_write(folder, error);
         return NULL;
     }
-    do {
-        g_free(path);
-        path = g_strdup_printf("%s/%04u.txt", folder, ++results->logs);
-    } while (g_file_test(path, G_FILE_TEST_EXISTS));
-    return save_text(path, log, error) ? g_strdup_printf("logs/%04u.txt", results->logs) : NULL;
+    return save_text(path, log, error) ? g_steal_pointer(&own) : NULL;
 }
 
 bool results_finish(struct results *results, enum stop stopped, GError **error)

@@ -26,8 +26,8 @@ bool results_keep_known(const struct results *results, const char *value, GError
 bool results_continue(struct results *results, verdict_reader *take, void *data, GError **error);
 
 bool results_append(struct results *results, const struct verdict *verdict, GError **error);
-/* Returns the log's path from the folder, or null. */
-char *results_save_log(struct results *results, const char *text, GError **error);
+/* Returns the log's path from the folder, or null. `name` is that of one to replace, or null. */
+char *results_save_log(struct results *results, const char *name, const char *text, GError **error);
 /* Closes the journal, and saves `run`. */
 bool results_finish(struct results *results, enum stop stopped, GError **error);
 void results_clear(struct results *results);

@@ -10,8 +10,9 @@
 /* Only `verdict` is needed. */
 struct sink {
     verdict_reader *verdict;
-    /* Keeps a launch's output. Returns its name, or null after an error. */
-    char *(*log)(const char *text, void *data, GError **error);
+    /* Keeps a launch's output, under a new name if that is null. Returns the name, or null after an
+     * error. */
+    char *(*log)(const char *name, const char *text, void *data, GError **error);
     /* Takes the choices that drew a layout, in a cell that was asked for by id. */
     void (*shape)(const char *id, const char *choices, guint seat, void *data);
     void *data;

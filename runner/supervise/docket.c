@@ -23,7 +23,7 @@ struct docket docket_new(struct ledger *ledger, const struct job *job, GPtrArray
                             g_hash_table_new(NULL, NULL),
                             g_ptr_array_new(),
                             g_hash_table_new(NULL, NULL),
-                            NULL };
+                            .toucher = NULL };
 }
 
 void docket_clear(struct docket *docket)
@@ -32,6 +32,7 @@ void docket_clear(struct docket *docket)
     g_hash_table_unref(docket->by_cell);
     g_ptr_array_unref(docket->damaging);
     g_hash_table_unref(docket->doubted);
+    g_free(docket->log);
 }
 
 static struct verdict *keep(struct docket *docket, struct cell *cell, const struct verdict *verdict,
@@ -45,6 +46,16 @@ static struct verdict *keep(struct docket *docket, struct cell *cell, const stru
     return waiting->verdict;
 }
 
+static void record_now(struct docket *docket, struct cell *cell, struct verdict verdict)
+{
+    if (status_is_failure(verdict.status) && !verdict.log) {
+        if (!docket->log)
+            docket->log = ledger_open_log(docket->ledger);
+        verdict.log = docket->log;
+    }
+    ledger_record(docket->ledger, cell, verdict);
+}
+
 void docket_add(struct docket *docket, struct cell *cell, struct verdict verdict)
 {
     const bool is_doubtful = status_is_failure(verdict.status) && docket->damaging->len > 0;
@@ -53,7 +64,7 @@ void docket_add(struct docket *docket, struct cell *cell, struct verdict verdict
         ledger_needs_trace(docket->ledger, cell, verdict))
         g_hash_table_insert(docket->by_cell, cell, keep(docket, cell, &verdict, false));
     else
-        ledger_record(docket->ledger, cell, verdict);
+        record_now(docket, cell, verdict);
     if (verdict.symptom.kind == MTEST_CPU_TOUCH)
         docket->toucher = cell;
     if (cell->runs_last && verdict.status != STATUS_SKIP) {

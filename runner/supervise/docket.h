@@ -14,6 +14,7 @@ struct docket {
     GPtrArray *damaging;        /* the bugs that may have damaged the ranks so far */
     GHashTable *doubted;        /* cells that failed after such damage, and so run again */
     const struct cell *toucher; /* the latest in which the CPU touched device memory, or null */
+    char *log;                  /* the name that a failure has taken for the launch's, or null */
 };
 
 struct docket docket_new(struct ledger *ledger, const struct job *job, GPtrArray *retrials);

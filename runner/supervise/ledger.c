@@ -171,18 +171,29 @@ void ledger_block(struct ledger *ledger, struct cell *cell, const struct cell *c
     write_down(ledger, cell, cell, verdict, excuse_of(ledger, cause));
 }
 
-char *ledger_save_log(struct ledger *ledger, const struct command *command,
+static char *save_log(struct ledger *ledger, const char *name, const char *text)
+{
+    const struct sink *sink = &ledger->work.sink;
+
+    return ledger->error || !sink->log ? NULL : sink->log(name, text, sink->data, &ledger->error);
+}
+
+char *ledger_open_log(struct ledger *ledger)
+{
+    return save_log(ledger, NULL, "The run ended before this launch did.\n");
+}
+
+char *ledger_save_log(struct ledger *ledger, const char *name, const struct command *command,
                       const struct ending *ending, const struct transcript *output,
                       const char *appendix)
 {
-    const struct sink *sink = &ledger->work.sink;
     g_autofree char *words = command_text(command);
     g_autofree char *how = ending_describe(ending);
     g_autofree char *text = transcript_text(output);
     g_autofree char *log = g_strdup_printf("%s\nIt ran for %.1f s and %s.\n\n%s\n%s", words,
                                            ending->seconds, how, text, appendix);
 
-    return ledger->error || !sink->log ? NULL : sink->log(log, sink->data, &ledger->error);
+    return save_log(ledger, name, log);
 }
 
 void ledger_take_error(struct ledger *ledger, GError *error)

@@ -48,8 +48,11 @@ const struct bug *ledger_certain_death(const struct ledger *ledger, const struct
 void ledger_block(struct ledger *ledger, struct cell *cell, const struct cell *cause,
                   const char *message);
 
-/* Keeps a launch's command, ending and output, then `appendix`. Returns the log's name, or null. */
-char *ledger_save_log(struct ledger *ledger, const struct command *command,
+/* Returns a name for the log of a launch that is under way, or null. */
+char *ledger_open_log(struct ledger *ledger);
+/* Keeps a launch's command, ending and output, then `appendix`, under that name or a new one.
+ * Returns the name, or null. */
+char *ledger_save_log(struct ledger *ledger, const char *name, const struct command *command,
                       const struct ending *ending, const struct transcript *output,
                       const char *appendix);
 /* Takes the error, which may be null, unless there is one already. */

@@ -397,7 +397,8 @@ static void settle(struct matrix *matrix, struct launch *launch, const struct co
     if (!well || launch->any_failed || (!launch->restarts && launch->ended < matrix->asked->len)) {
         backtraces_resolve(launch->stacks, command->folder);
         g_autofree char *stacks = backtraces_text(launch->stacks);
-        log = ledger_save_log(matrix->ledger, command, ending, &launch->output, stacks);
+        log = ledger_save_log(matrix->ledger, launch->docket.log, command, ending, &launch->output,
+                              stacks);
     }
 
     g_autoptr(GPtrArray) frames = backtraces_top(launch->stacks);

@@ -41,8 +41,8 @@ void plain_launch_record(const struct plain_launch *launch, const struct job *jo
         transcript_quote(&judge->output, message);
     if (status_is_failure(verdict.status) || judge->test == RESULT_BENCH ||
         g_getenv("MPITEST_RUSAGE"))
-        log =
-            ledger_save_log(launch->ledger, &launch->command, &launch->ending, &judge->output, "");
+        log = ledger_save_log(launch->ledger, NULL, &launch->command, &launch->ending,
+                              &judge->output, "");
     if (judge->test == RESULT_BENCH) {
         g_autofree char *text = transcript_text(&judge->output);
 

@@ -34,7 +34,8 @@ static bool keep_verdict(const struct verdict *verdict, void *data, GError **err
     return true;
 }
 
-static char *check_log(const char *text, void *data G_GNUC_UNUSED, GError **error)
+static char *check_log(const char *name G_GNUC_UNUSED, const char *text, void *data G_GNUC_UNUSED,
+                       GError **error)
 {
     if (!strstr(text, INJECTOR_BROKE))
         return g_strdup("");

@@ -106,6 +106,15 @@ reproducers_tell() {
     reproducers_tell
 }
 
+@test "a list of shapes is dealt to each rank's sending and receiving side" {
+    local cell=pt2pt/recv/np=2/even=host/odd=host/type=MPI_INT/count=24/layout=random vector=5.2.2.1.1.2
+    export MEMTRIX_FAULT_CALL="MPI_Recv*" MEMTRIX_FAULT_CONSTRUCTOR=vector LAUNCH_PRELOAD=$INJECTOR
+    launch 2 ./sendrecv -gpu=sim -cell="$cell/shape=${vector}_${vector}_${vector}_0"
+    run ! launch 2 ./sendrecv -gpu=sim -cell="$cell/shape=0_0_0_$vector"
+    [[ $output == *"rank 1: receive buffer"* ]]
+    run ! launch 2 ./sendrecv -gpu=sim -cell="$cell/shape=0_$vector"
+}
+
 @test "two unrelated faults with one symptom are two findings" {
     printf '%s\n' 'sendrecv 2' 'reductions 4' >testlist
     wrapper <<'END'

@@ -111,18 +111,16 @@ write() {
 }
 
 @test "each side of each rank may have a datatype of its own, and a file one too" {
-    local cell=np=3/even=host/odd=host/type=MPI_INT/count=24 ranks=3 test axes
-    local shapes=shape=3.3.1.2.1_5.2.2.1.1.2_0_4.1.2.3.1_2.2.3.1.2_3.3.1.2.1
-    while read -r test axes; do
-        write sim "$test/$cell/$axes"
+    local cell=np=3/even=host/odd=host/type=MPI_INT/count=24 ranks=3 shapes test axes
+    while read -r shapes test axes; do
+        SHAPES=$shapes write sim "$test/$cell/$axes"
         "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro "$rpath"
         (($(grep -c MPI_Type_commit repro.c) > 1))
         launch "$ranks" ./repro
         tells_fault "MPI_${test#*/}*"
-    done < <(printf '%s\n' {coll/{allgatherv,alltoallw,bcast},pt2pt/{recv,sendrecv_replace}}" layout=random/$shapes" \
-        "coll/gatherv layout=random_recv/comm=reversed/$shapes" "coll/scatter layout=backward/$shapes" \
-        'rma/put layout=random/shape=3.3.1.2.1_5.2.2.1.1.2' \
-        'io/file_'{read_at,write}' layout=vector/filetype=random/view=interleaved/key=3')
+    done < <(printf '%s\n' '6 '{coll/{allgather,alltoallw,bcast},pt2pt/{recv,sendrecv_replace}}' layout=random' \
+        '6 coll/gatherv layout=random_recv/comm=reversed' '4 coll/scatter layout=backward' '2 rma/put layout=random' \
+        '1 io/file_'{read_at,write}' layout=vector/filetype=random/view=interleaved/key=3')
 }
 
 @test "one that repeats itself passes too, in each family" {
@@ -135,6 +133,7 @@ write() {
         tells_fault "MPI_${test#*/}*"
     done < <(printf '%s\n' 'pt2pt/bsend_init peer=self' 'coll/neighbor_alltoall topology=grid' \
         'coll/reduce_scatter'{,_block}' op=user/comm=inter' 'rma/get window=dynamic/sync=pscw' \
+        'coll/reduce_scatter op=user/in_place=yes/layout=vector' \
         'io/file_write_at view=interleaved' 'datatype/unpack pieces=two')
 }
 
