@@ -254,11 +254,11 @@ static char *arguments_of(const struct writing *w, const struct view *send, cons
         g_string_append(arguments, "is_root ? $send : $recv, is_root ? $send_count : $recv_count, "
                                    "is_root ? $send_type : $recv_type, ");
     } else if (w->call->kind == REDUCES) {
+        const char *count = w->scatters_between_groups ? "peers * $recv_count" : "$recv_count";
+
         add_address(w, send, arguments);
         g_string_append_printf(arguments, "$recv, %s, $recv_type, $op, ",
-                               send->side.form == COUNTS    ? "send_counts"
-                               : w->scatters_between_groups ? "peers * $recv_count"
-                                                            : "$recv_count");
+                               send->side.form == COUNTS ? "send_counts" : count);
     } else {
         add_address(w, send, arguments);
         add_description(send, arguments);

@@ -9,6 +9,14 @@ void layout_free(void *layout)
     g_free(layout);
 }
 
+static struct dtp_layout *on_heap(struct dtp_layout layout)
+{
+    struct dtp_layout *moved = g_new(struct dtp_layout, 1);
+
+    *moved = layout;
+    return moved;
+}
+
 static struct dtp_layout *layout_of(const struct cell_id *id, const char *shape)
 {
     const struct dtp_choices choices = dtp_choices_parse(shape);
@@ -18,12 +26,12 @@ static struct dtp_layout *layout_of(const struct cell_id *id, const char *shape)
         .named = dtp_named_layout(id_value(id, "layout")),
         .max_bytes = SIZE_MAX,
     };
-    g_autofree struct dtp_layout *layout = g_new(struct dtp_layout, 1);
+    struct dtp_layout layout;
     const bool exists = (choices.count > 0 || rules.named != DTP_BASE) && id_has(id, "layout") &&
-                        dtp_layout_replay(layout, id_type(id), id_number(id, "count"), &rules,
+                        dtp_layout_replay(&layout, id_type(id), id_number(id, "count"), &rules,
                                           &choices) == DTP_LAYOUT_OK;
 
-    return exists ? g_steal_pointer(&layout) : NULL;
+    return exists ? on_heap(layout) : NULL;
 }
 
 static bool deal(struct layouts *layouts, const struct cell_id *id, char *const *shapes, guint seat)
@@ -79,10 +87,10 @@ struct dtp_layout *file_layout_of(const struct cell_id *id)
         .max_bytes = SIZE_MAX,
     };
     const guint64 key = g_ascii_strtoull(id_value(id, MTEST_KEY_AXIS), NULL, 16);
-    g_autofree struct dtp_layout *layout = g_new(struct dtp_layout, 1);
+    struct dtp_layout layout;
     const bool exists =
         id_is(id, "filetype", "random") && !id_is_empty(id) &&
-        dtp_layout_draw(layout, id_type(id), id_number(id, "count"), &rules, key) == DTP_LAYOUT_OK;
+        dtp_layout_draw(&layout, id_type(id), id_number(id, "count"), &rules, key) == DTP_LAYOUT_OK;
 
-    return exists ? g_steal_pointer(&layout) : NULL;
+    return exists ? on_heap(layout) : NULL;
 }
