@@ -33,6 +33,15 @@ bool factors_are_specific(const struct factors *factors)
     return false;
 }
 
+struct factors factors_in_common(const struct factors *one, const struct factors *other)
+{
+    struct factors common = { .needs_size = one->needs_size && other->needs_size };
+
+    for (int axis = 0; axis <= EITHER_AXIS; axis++)
+        common.values[axis] = one->values[axis] & other->values[axis];
+    return common;
+}
+
 static void add_clause(GPtrArray *condition, const char *fact, const GPtrArray *names, guint64 set)
 {
     GPtrArray *values = set ? condition_add(condition, fact) : NULL;

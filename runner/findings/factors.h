@@ -15,6 +15,8 @@ bool factors_hold(const struct factors *factors, const struct sample *sample);
 bool factors_are_among(const struct factors *some, const struct factors *all);
 /* Whether they name more than memory and size, which most bugs depend on. */
 bool factors_are_specific(const struct factors *factors);
+/* The values that fail under both. */
+struct factors factors_in_common(const struct factors *one, const struct factors *other);
 GPtrArray *factors_condition(const struct evidence *evidence, const struct factors *factors);
 
 /* The cells of these failures' tests that meet them, and passed. If the size matters, only those

@@ -193,10 +193,11 @@ static bool share_factors(const struct evidence *evidence, const struct part *la
                           const struct part *smaller)
 {
     const struct factors joint = joint_factors(larger, smaller);
+    const struct factors common = factors_in_common(&larger->factors, &smaller->factors);
 
     if (!factors_are_among(&joint, &larger->factors) ||
         !factors_are_among(&joint, &smaller->factors) ||
-        !may_share_cause(&joint, larger->failures->pdata[0], smaller->failures->pdata[0]) ||
+        !may_share_cause(&common, larger->failures->pdata[0], smaller->failures->pdata[0]) ||
         !all_meet(&joint, larger->failures) || !all_meet(&joint, smaller->failures))
         return false;
     if (differ_in_layouts_alone(evidence, larger, smaller))
@@ -231,6 +232,15 @@ static bool are_kin(const struct evidence *evidence, const struct part *larger,
     return share_factors(evidence, larger, smaller) || lacks_a_factor(evidence, larger, smaller);
 }
 
+/* Kin to whom the very same axes matter. */
+static bool are_twins(const struct evidence *evidence, const struct part *larger,
+                      const struct part *smaller)
+{
+    return smaller->is_explained && factors_are_among(&larger->factors, &smaller->factors) &&
+           factors_are_among(&smaller->factors, &larger->factors) &&
+           are_kin(evidence, larger, smaller);
+}
+
 static int compare_sizes(const void *left, const void *right)
 {
     const guint a = ((const struct part *)left)->failures->len,
@@ -254,7 +264,10 @@ static void join(const struct evidence *evidence, struct part *larger, const str
     larger->symptoms += smaller->symptoms + !is_own;
 }
 
-static void join_kin(const struct evidence *evidence, GArray *parts)
+typedef bool relation(const struct evidence *, const struct part *larger,
+                      const struct part *smaller);
+
+static void join_all(const struct evidence *evidence, GArray *parts, relation *are_related)
 {
     g_array_sort(parts, compare_sizes);
     for (guint later = 1; later < parts->len;) {
@@ -262,7 +275,7 @@ static void join_kin(const struct evidence *evidence, GArray *parts)
         guint earlier = 0;
 
         while (earlier < later &&
-               !are_kin(evidence, &g_array_index(parts, struct part, earlier), smaller))
+               !are_related(evidence, &g_array_index(parts, struct part, earlier), smaller))
             earlier++;
         if (earlier == later) {
             later++;
@@ -331,10 +344,12 @@ GArray *parts_of(const struct evidence *evidence)
         else
             add_parts(parts, evidence, cluster);
     }
+    /* First, or a loose condition would take failures that have an exact one elsewhere. */
+    join_all(evidence, parts, are_twins);
     /* A part that has grown may share tests with more. */
     for (guint before = 0; before != parts->len;) {
         before = parts->len;
-        join_kin(evidence, parts);
+        join_all(evidence, parts, are_kin);
     }
     return parts;
 }

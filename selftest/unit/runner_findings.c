@@ -181,6 +181,71 @@ static void tells_three_faults_with_one_symptom_apart(void **state G_GNUC_UNUSED
     }
 }
 
+static struct verdict wrong_with_a_type_each(const struct cell_id *id)
+{
+    return wrong_if(
+        id_is(id, "type", g_str_has_prefix(id->test, "rma/") ? "MPI_INT64_T" : "MPI_LONG_DOUBLE"));
+}
+
+static void keeps_unrelated_calls_apart_that_fail_with_other_values(void **state G_GNUC_UNUSED)
+{
+    static const char *const tests[] = { "datatype/unpack_external", "rma/fetch_and_op" };
+    static const char *const types[] = { "MPI_INT", "MPI_INT64_T", "MPI_LONG_DOUBLE" };
+    g_auto(Evidence) evidence = { 0 };
+
+    evidence_open(&evidence);
+    for (int cell = 0; cell < 2 * 3 * 4; cell++) {
+        g_autofree char *text =
+            g_strdup_printf("%s/np=2/even=%s/odd=host/type=%s/count=20", tests[cell % 2],
+                            kinds[cell / 6], types[cell / 2 % 3]);
+        g_autofree struct cell_id *id = id_parse(text);
+
+        /* Neither has met the other's type. */
+        if (id_is(id, "type", "MPI_INT") || wrong_with_a_type_each(id).status == STATUS_FAIL)
+            take(&evidence, wrong_with_a_type_each, text, NULL);
+    }
+    experiment(&evidence, wrong_with_a_type_each);
+
+    g_autoptr(GPtrArray) findings = findings_of(&evidence, &(GPtrArray){ NULL, 0 });
+    assert_int_equal(findings->len, 2);
+}
+
+/* One bug strikes a few device cells of one call. Another strikes each with long doubles there. */
+static struct verdict wrong_loosely_and_exactly(const struct cell_id *id)
+{
+    const bool is_struck = g_str_equal(id->test, "io/file_iread")
+                               ? id_number(id, "count") % 16 == 4
+                               : id_is(id, "type", "MPI_LONG_DOUBLE");
+
+    return wrong_if(is_struck && (id_is(id, "even", "device") || id_is(id, "odd", "device")));
+}
+
+static void lets_no_loose_condition_take_the_failures_of_an_exact_one(void **state G_GNUC_UNUSED)
+{
+    static const char *const tests[] = { "coll/bcast", "io/file_iread", "io/file_read" };
+    g_auto(Evidence) evidence = { 0 };
+
+    evidence_open(&evidence);
+    for (int cell = 0; cell < 3 * 4 * 16; cell++) {
+        const int test = cell % 3, count = 1 + cell / 12;
+        g_autofree char *text =
+            g_strdup_printf("%s/np=2/even=%s/odd=%s/type=%s/count=%d", tests[test],
+                            kinds[cell / 3 % 4], test == 1 ? "device" : "host",
+                            count == 2 && test != 1 ? "MPI_LONG_DOUBLE" : "MPI_INT", count);
+
+        take(&evidence, wrong_loosely_and_exactly, text, NULL);
+    }
+    experiment(&evidence, wrong_loosely_and_exactly);
+
+    g_autoptr(GPtrArray) findings = findings_of(&evidence, &(GPtrArray){ NULL, 0 });
+    assert_int_equal(findings->len, 2);
+    for (guint i = 0; i < findings->len; i++) {
+        const GPtrArray *failing = ((struct finding *)findings->pdata[i])->tests;
+
+        assert_int_equal(failing->len, words_have(failing, "io/file_iread") ? 1 : 2);
+    }
+}
+
 static void puts_everyday_use_before_more_cells(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GPtrArray) findings = findings_with(exotic_and_everyday);
@@ -255,6 +320,8 @@ int main(void)
         cmocka_unit_test(claims_no_cause_without_experiments),
         cmocka_unit_test(claims_no_cause_for_a_failure_that_does_not_repeat),
         cmocka_unit_test(tells_three_faults_with_one_symptom_apart),
+        cmocka_unit_test(keeps_unrelated_calls_apart_that_fail_with_other_values),
+        cmocka_unit_test(lets_no_loose_condition_take_the_failures_of_an_exact_one),
         cmocka_unit_test(puts_everyday_use_before_more_cells),
         cmocka_unit_test(names_the_value_that_failures_share),
         cmocka_unit_test(names_the_size_from_which_a_test_fails),
