@@ -24,7 +24,7 @@ static const struct access {
 static void add_window(struct steps *steps)
 {
     g_string_append_printf(steps->before,
-                           "const int to = %s;\nMPI_Win win;\nMPI_Aint at = ORIGIN;\n",
+                           "const int to = %s;\nMPI_Win win;\nMPI_Aint at = $recv_origin;\n",
                            id_is(steps->id, "peer", "self") ? "rank" : "(rank + 1) % $peers");
     if (id_is(steps->id, "window", "dynamic"))
         g_string_append(steps->before,

@@ -78,6 +78,16 @@ static void repeat(GString *text, const char *counter, unsigned times)
     g_string_append(text, "}\n");
 }
 
+static void add_preparations(const struct repro *repro, GString *text)
+{
+    const struct steps *steps = &repro->steps;
+    g_autofree char *reach = g_strdup_printf("reach(@_image, %u * COUNT)", steps->blocks);
+
+    if (steps->has_origins && !code_uses(steps->before->str, "reach"))
+        buffers_add_statement(repro->buffers, text, "", reach);
+    g_string_append(text, steps->before->str);
+}
+
 static void add_turns(const struct repro *repro, GString *text)
 {
     const struct steps *steps = &repro->steps;
@@ -145,8 +155,11 @@ static void define_buffers(const struct repro *repro, const GPtrArray *types, GH
     }
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         const char *name = buffer_names[buffer];
+        char *origin =
+            repro->steps.has_origins ? g_strconcat(name, "_origin", NULL) : g_strdup("ORIGIN");
 
-        define(words, name, "", g_strconcat(name, " + ORIGIN", NULL));
+        define(words, name, "", g_strconcat(name, " + ", origin, NULL));
+        define(words, name, "_origin", origin);
         define(words, name, "_count", buffers_choose(buffers, buffer, counts, "COUNT"));
         define(words, name, "_type", buffers_choose(buffers, buffer, types, "$base"));
         define(words, name, "_extent", buffers_choose(buffers, buffer, extents, extent));
@@ -193,9 +206,10 @@ char *repro_body(struct repro *repro)
 {
     const struct cell_id *id = repro->request.id;
     g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GString) text = g_string_new(NULL), rest = g_string_new(repro->steps.before->str);
+    g_autoptr(GString) text = g_string_new(NULL), rest = g_string_new(NULL);
     GString *body = g_string_new(NULL);
 
+    add_preparations(repro, rest);
     steps_offer(&repro->steps, "request", "MPI_Request request;\n");
     steps_offer(&repro->steps, "status", "MPI_Status status;\n");
     add_turns(repro, rest);

@@ -202,6 +202,29 @@ static void add_load(const struct writing *w, GString *text, const struct view *
                              view->side.to, text == w->steps->gets && w->call->kind == REDUCES });
 }
 
+static void add_reach(const struct writing *w, const struct view *view)
+{
+    g_autofree char *head = g_strdup_printf("for (int peer = 0; peer < %s; peer++)\n", view->peers);
+    g_autofree char *end = g_strdup_printf("(%s + %s)", view->block ? view->block : "0",
+                                           view->messages ? view->messages : "1");
+
+    steps_reach(w->steps, view->block ? head : NULL, view->buffer,
+                view->block ? end : view->messages);
+}
+
+/* In place, a reduction takes its whole input from where its output will be. */
+static void add_reaches(const struct writing *w, const struct view *send, const struct view *recv)
+{
+    struct view input = *send;
+
+    input.buffer = "recv";
+    if (!w->is_in_place || w->is_rooted)
+        add_reach(w, send);
+    else if (w->call->kind == REDUCES)
+        add_reach(w, &input);
+    add_reach(w, recv);
+}
+
 /* In place, a rank's input is where its output will be. */
 static void add_input(const struct writing *w, const struct view *send, const struct view *recv)
 {
@@ -292,9 +315,12 @@ static void add_call(struct steps *steps, const char *call, const char *argument
 /* What the standard leaves undefined is not checked. */
 static void add_excuses(const struct writing *w, const struct view *recv)
 {
+    const char *input =
+        w->is_uneven ? "(send_blocks[$peers - 1] + messages(0, $peers - 1))" : "$peers";
+
     if (w->call->kind == REDUCES && w->call->send.form != ONE && w->is_in_place)
-        g_string_append_printf(w->steps->act, "excuse(recv, recv_image, %s * COUNT, %u * COUNT);\n",
-                               recv->messages ? recv->messages : "1", w->steps->blocks);
+        g_string_append_printf(w->steps->act, "excuse(recv, recv_image, %s * COUNT, %s * COUNT);\n",
+                               recv->messages ? recv->messages : "1", input);
     if (g_str_equal(w->call->name, "exscan"))
         g_string_append(w->steps->act, "if (rank == 0)\n    excuse(recv, recv_image, 0, COUNT);\n");
 }
@@ -375,6 +401,7 @@ void steps_of_collective(const char *call, struct steps *steps)
                        ? &(struct view){ "send", send.side, "PEERS", recv.messages, NULL }
                        : &send);
     add_arrays(&w, &recv);
+    add_reaches(&w, &send, &recv);
     add_input(&w, &send, &recv);
     add_load(&w, steps->gets, &recv, receivers(&w));
     add_call(steps, call, arguments);

@@ -76,6 +76,7 @@ void steps_of_file(const char *call, struct steps *steps)
     steps->axes = "view order filetype";
     steps->has_own_result = true;
     steps->blocks = id_number(id, "np") * (has_rows ? ROWS : 1);
+    steps_reach(steps, NULL, buffer, has_rows ? "2" : NULL);
     steps_put(
         steps, writes ? steps->holds : steps->gets,
         has_rows ? "for (int row = 0; row < 2; row++)" : NULL,

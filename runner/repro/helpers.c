@@ -25,9 +25,35 @@ static char *place_of(const struct buffers *buffers, const GPtrArray *places)
                             : g_steal_pointer(&last);
 }
 
+/* The byte of `image` whose address the MPI gets. */
+static const char *origin_in(const struct repro *repro)
+{
+    return repro->steps.has_origins ? "*origin(image)" : "ORIGIN";
+}
+
+static void append_origins(GString *source, const struct repro *repro, const char *place)
+{
+    buffers_add_statement(repro->buffers, source, "static int ", "@_origin");
+    g_string_append(source, "static int *origin(const char *image) { return ");
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        if (repro->buffers->is_used[buffer])
+            g_string_append_printf(source,
+                                   "image == %s_image ? &%s_origin : ", buffer_names[buffer],
+                                   buffer_names[buffer]);
+    }
+    g_string_append_printf(
+        source,
+        "NULL; }\n"
+        "static void reach(const char *image, int count) { /* the lowest element begins the "
+        "allocation */\n"
+        "    for (long i = 0, at; i < count; i++)\n"
+        "        at = %s, *origin(image) = -at > *origin(image) ? -at : *origin(image);\n}\n",
+        place);
+}
+
 static void append_put(GString *source, const struct repro *repro, const char *place)
 {
-    g_autofree char *to = g_strconcat("image + ORIGIN + ", place, NULL);
+    g_autofree char *to = g_strconcat("image + ", origin_in(repro), " + ", place, NULL);
     g_autofree char *copy = repro_element_copy(repro->request.id, to, "(char *)&one");
 
     g_string_append_printf(source,
@@ -59,8 +85,8 @@ static void append_check(GString *source, const struct repro *repro)
         "    for (int i = 0; i < SIZE && !wrong; i++)\n"
         "        if (found[i] != image[i]%s)\n"
         "            wrong = printf(\"rank %%d: the %%s" REPRO_WRONG_DATA
-        "%%d: expected %%d, found %%d\\n\", rank, name, i - ORIGIN, image[i], found[i]);\n}\n",
-        found_in(repro), fetching(repro), repro_byte_counts(repro->request.id));
+        "%%d: expected %%d, found %%d\\n\", rank, name, i - %s, image[i], found[i]);\n}\n",
+        found_in(repro), fetching(repro), repro_byte_counts(repro->request.id), origin_in(repro));
 }
 
 static void append_excuse(GString *source, const struct repro *repro, const char *place)
@@ -69,8 +95,8 @@ static void append_excuse(GString *source, const struct repro *repro, const char
         source,
         "static void excuse(%s, char *image, int first, int end) { /* these are undefined */\n%s"
         "    for (int i = first; i < end; i++)\n"
-        "        memcpy(image + ORIGIN + %s, found + ORIGIN + %s, sizeof(element));\n}\n",
-        found_in(repro), fetching(repro), place, place);
+        "        memcpy(image + %s + %s, found + %s + %s, sizeof(element));\n}\n",
+        found_in(repro), fetching(repro), origin_in(repro), place, origin_in(repro), place);
 }
 
 /* A reduction has one layout. An MPI may hand an op device memory, so with a GPU it works on
@@ -133,6 +159,8 @@ void repro_append_helpers(GString *source, const struct repro *repro, const char
             vendor->copy);
     if (code_uses(body, "apply_mix"))
         append_op(source, repro, place);
+    if (repro->steps.has_origins)
+        append_origins(source, repro, place);
     append_put(source, repro, place);
     append_check(source, repro);
     if (code_uses(body, "excuse"))

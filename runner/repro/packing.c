@@ -49,8 +49,9 @@ static const char *wire_type(const struct dtp_type *type)
 static void add_external(const char *call, const char *wire, struct steps *steps)
 {
     const bool packs = *call == 'p', has_two = id_is(steps->id, "pieces", "two");
-    g_autofree char *packed = g_strdup_printf("%s, %sCOUNT * sizeof(%s)", packs ? "$recv" : "$send",
-                                              has_two ? "2 * " : "", wire);
+    const char *bytes = packs ? "recv" : "send";
+    g_autofree char *packed =
+        g_strdup_printf("$%s, %sCOUNT * sizeof(%s)", bytes, has_two ? "2 * " : "", wire);
 
     steps_put(
         steps, packs ? steps->holds : steps->gets, NULL,
@@ -58,9 +59,9 @@ static void add_external(const char *call, const char *wire, struct steps *steps
     g_string_append_printf(
         packs ? steps->gets : steps->holds,
         "for (size_t i = 0, size = sizeof(%s); i < %sCOUNT * size; i++) /* the high byte first */\n"
-        "    %s_image[ORIGIN + i] = ((char *)&(%s){ value(0, 0, i / size) })[size - 1 - i %% "
+        "    %s_image[$%s_origin + i] = ((char *)&(%s){ value(0, 0, i / size) })[size - 1 - i %% "
         "size];\n",
-        wire, has_two ? "2 * " : "", packs ? "recv" : "send", wire);
+        wire, has_two ? "2 * " : "", bytes, bytes, wire);
     add_call(steps, call, true, packed, packs ? "send" : "recv");
 }
 
@@ -74,6 +75,7 @@ void steps_of_packing(const char *call, struct steps *steps)
     steps->axes = "pieces";
     steps->blocks = 2;
     steps->is_local = steps->has_own_result = true;
+    steps_reach(steps, NULL, packs ? "send" : "recv", messages);
     if (strstr(call, "external") && wire_type(id_type(steps->id))) {
         add_external(call, wire_type(id_type(steps->id)), steps);
         return;
@@ -85,9 +87,9 @@ void steps_of_packing(const char *call, struct steps *steps)
     if (packs) {
         add_call(steps, call, true, "$recv" ROOM, "send");
         g_string_append(steps->act, "$copy(recv_image, recv, SIZE);\n");
-        add_call(steps, opposite, false, "recv_image + ORIGIN" ROOM, "result");
+        add_call(steps, opposite, false, "recv_image + $recv_origin" ROOM, "result");
     } else {
-        add_call(steps, opposite, false, "send_image + ORIGIN" ROOM, "result");
+        add_call(steps, opposite, false, "send_image + $send_origin" ROOM, "result");
         g_string_append(steps->act, "$copy(send, send_image, SIZE);\n");
         add_call(steps, call, true, "$send" ROOM, "recv");
     }

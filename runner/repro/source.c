@@ -105,9 +105,11 @@ static bool append_sizes(const struct repro *repro, const char *body, GString *s
     const guint64 origin = (id_is(id, "position", "base") ? 0 : room) +
                            (id_is(id, "position", "element") ? type->alignment : 0) - low;
     const guint64 size = origin + high + room;
-    g_string_append(source,
-                    "\n/* A message has COUNT elements. An allocation has SIZE bytes, and MPI "
-                    "gets the address of byte ORIGIN. */\nenum { ");
+    g_string_append_printf(
+        source,
+        "\n/* A message has COUNT elements. An allocation has SIZE bytes, and MPI "
+        "gets the address of byte ORIGIN%s. */\nenum { ",
+        repro->steps.has_origins ? " at most" : "");
     if (code_uses(body, "RANKS"))
         g_string_append_printf(source, "RANKS = %s, ", id_value(id, "np"));
     g_string_append_printf(source,
@@ -160,6 +162,20 @@ static GString *write_source(struct repro *repro, GError **error)
     return g_steal_pointer(&source);
 }
 
+/* Whether the data must begin its allocation, though some of it lies below its buffer's address. */
+static bool needs_origins(const struct cell_id *id)
+{
+    g_auto(Layouts) layouts = layouts_of(id);
+
+    for (guint i = 0; i < layouts.distinct->len; i++) {
+        const struct dtp_layout *layout = layouts.distinct->pdata[i];
+
+        if (layout->low < 0 || layout->extent < 0)
+            return id_is(id, "position", "base") && !id_is_empty(id);
+    }
+    return false;
+}
+
 GString *repro_source(struct repro_request request, GError **error)
 {
     g_autoptr(GString) before = g_string_new(NULL), holds = g_string_new(NULL),
@@ -170,7 +186,8 @@ GString *repro_source(struct repro_request request, GError **error)
     struct repro repro = {
         request,
         .steps = { request.id, offers, before, holds, gets, act, after, .blocks = 1,
-                   .turns = is_persistent ? 3 : 1, .is_persistent = is_persistent, .axes = "" },
+                   .turns = is_persistent ? 3 : 1, .is_persistent = is_persistent,
+                   .has_origins = needs_origins(request.id), .axes = "" },
     };
 
     if (!find_steps(&repro.steps, error))

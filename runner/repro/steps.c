@@ -32,6 +32,16 @@ void steps_put(const struct steps *steps, GString *text, const char *head, struc
                            takes_first ? "0" : load.from, load.to);
 }
 
+void steps_reach(const struct steps *steps, const char *head, const char *buffer,
+                 const char *messages)
+{
+    g_autofree char *count = in_elements(messages, "COUNT");
+
+    if (steps->has_origins)
+        g_string_append_printf(steps->before, "%s%sreach(%s_image, %s);\n", head ? head : "",
+                               head ? "    " : "", buffer, count);
+}
+
 void steps_reuse_input(const struct steps *steps, const char *indent)
 {
     g_string_append_printf(steps->act,

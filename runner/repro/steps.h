@@ -2,7 +2,7 @@
  *
  * They use the buffers send, recv and result. Each has an image on the host, which says first what
  * it holds, and then what it must hold. body.c fills in these words:
- *     $send, $send_count, $send_type, $send_extent    and the same for the other two
+ *     $send, $send_origin, $send_count, $send_type, $send_extent    and the same for the other two
  *     $base, $op, $comm, $peers, $copy
  */
 #ifndef RUNNER_REPRO_STEPS_H
@@ -21,6 +21,7 @@ struct steps {
     unsigned blocks;       /* the most messages in one buffer */
     unsigned turns;
     bool is_persistent;
+    bool has_origins;    /* each buffer its own, so that its data begins its allocation */
     bool is_local;       /* send has the even kind of memory, and recv the odd one */
     bool has_own_result; /* on the host: an array, or what a file holds */
     bool replaces;       /* recv is sent, too */
@@ -39,6 +40,10 @@ struct load {
 bool code_uses(const char *code, const char *name);
 /* `head` is null, or lines of `if` and `for` that govern the statement. */
 void steps_put(const struct steps *steps, GString *text, const char *head, struct load load);
+/* Says that a buffer has so many messages, once, before its address is used. Where a family does
+ * not, each has `blocks`. `head` is as above. */
+void steps_reach(const struct steps *steps, const char *head, const char *buffer,
+                 const char *messages);
 /* Once `send` is the caller's again, what becomes of it must not reach the message. */
 void steps_reuse_input(const struct steps *steps, const char *indent);
 void steps_offer(struct steps *steps, const char *name, const char *format, ...)

@@ -123,6 +123,22 @@ write() {
         '1 io/file_'{read_at,write}' layout=vector/filetype=random/view=interleaved/key=3')
 }
 
+@test "at position=base, backward data begins each allocation" {
+    local cell=np=3/even=host/odd=host/type=MPI_INT/count=24/position=base/layout=backward ranks=3 shapes test axes
+    # Wherever an element is placed, the program says so.
+    local tell='s/one = what(from, to, i - first), memcpy(\(.*\), (char \*)&one, /printf("at %d %s %td\\n", rank, image == recv_image ? "recv" : "other", \1 - image), &/'
+    while read -r shapes test axes; do
+        SHAPES=$shapes write sim "$test/$cell$axes"
+        "$MPICC" -std=c11 -Wall -Wextra -Werror repro.c -o repro "$rpath"
+        sed "$tell" repro.c >telling.c
+        "$MPICC" telling.c -o repro "$rpath"
+        launch "$ranks" ./repro >places
+        awk '$1 == "at" && NF == 4 { used[$2 $3]; below += $4 < 0; if ($4 == 0) begun[$2 $3] }
+            END { exit below || length(used) < 3 || length(begun) < length(used) }' places
+    done < <(printf '%s\n' '6 coll/alltoallv /comm=inter/displs=spread' '6 coll/'{scatterv,gather,neighbor_alltoall} \
+        '1 coll/alltoallv /in_place=yes/blocks=uneven' '6 pt2pt/recv' '2 rma/put' '2 datatype/pack')
+}
+
 @test "one that repeats itself passes too, in each family" {
     local cell=np=3/even=host/odd=host/type=MPI_DOUBLE_INT/count=24 ranks=3 test axes
     while read -r test axes; do
