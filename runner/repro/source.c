@@ -165,13 +165,15 @@ static GString *write_source(struct repro *repro, GError **error)
 /* Whether the data must begin its allocation, though some of it lies below its buffer's address. */
 static bool needs_origins(const struct cell_id *id)
 {
-    g_auto(Layouts) layouts = layouts_of(id);
+    if (!id_is(id, "position", "base") || id_is_empty(id))
+        return false;
 
+    g_auto(Layouts) layouts = layouts_of(id);
     for (guint i = 0; i < layouts.distinct->len; i++) {
         const struct dtp_layout *layout = layouts.distinct->pdata[i];
 
         if (layout->low < 0 || layout->extent < 0)
-            return id_is(id, "position", "base") && !id_is_empty(id);
+            return true;
     }
     return false;
 }
